@@ -1,0 +1,29 @@
+find_package(LLVM 22.1 REQUIRED CONFIG)
+find_package(SPIRV-Headers REQUIRED CONFIG)
+find_package(SPIRV-Tools REQUIRED CONFIG)
+find_package(Vulkan REQUIRED)
+find_package(CLI11 REQUIRED CONFIG)
+find_package(nlohmann_json REQUIRED CONFIG)
+
+# Clang's own CMake package insists on every Clang tool being installed.
+find_library(SPVFIT_CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
+find_path(SPVFIT_CLANG_HEADERS opencl-c-base.h
+  HINTS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include REQUIRED)
+
+add_library(spvfit::SharedLLVM INTERFACE IMPORTED)
+target_include_directories(spvfit::SharedLLVM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(spvfit::SharedLLVM INTERFACE LLVM)
+
+# Debian ships SPIRV-Tools as a static library, conda-forge as a shared one.
+if(TARGET SPIRV-Tools-static)
+  set(SPVFIT_SPIRV_TOOLS SPIRV-Tools-static)
+else()
+  set(SPVFIT_SPIRV_TOOLS SPIRV-Tools-shared)
+endif()
+
+find_program(SPVFIT_CCACHE ccache)
+if(SPVFIT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # ccache needs both settings to cache files that use a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${SPVFIT_CCACHE})
+  add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endif()

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Atomics on values narrower or wider than the device's own. Addresses are
+// aligned to the value's size, which is a power of two.
+
+#ifndef SPVFIT_CORE_ATOMIC_H
+#define SPVFIT_CORE_ATOMIC_H
+
+#include "spvfit/Core/Access.h"
+#include "spvfit/Core/Diagnostic.h"
+
+#include <optional>
+
+namespace spvfit {
+
+// These take a value narrower than a word, or of a size that the device's
+// atomics have. Those that return a value return what the memory held.
+
+Integer atomicLoad(Memory &memory, const Address &address, unsigned bits);
+void atomicStore(Memory &memory, const Address &address, const Integer &value);
+Integer atomicUpdate(Memory &memory, const Address &address, AtomicOp op, const Integer &value);
+Integer compareExchange(Memory &memory, const Address &address, const Integer &expected,
+                        const Integer &desired);
+
+/// Applies a wide update one word at a time. The memory is right once all
+/// updates have finished, provided that AccessCensus allows the split.
+void splitAtomicUpdate(Memory &memory, const Address &address, AtomicOp op, const Integer &value);
+
+/// Every access that an entry point makes to one memory object. One atomic does
+/// not show whether it can be split: nothing else may see it half done.
+class AccessCensus {
+public:
+  void addUpdate(AtomicOp op, unsigned bits, bool isRelaxed, bool isResultUsed);
+  void addOtherAccess();
+
+  /// Success if the updates can be split, or else the reason.
+  Status allowsSplitting() const;
+
+private:
+  void object(const char *reason);
+
+  std::optional<std::pair<AtomicOp, unsigned>> kind;
+  const char *objection = nullptr;
+};
+
+} // namespace spvfit
+
+#endif // SPVFIT_CORE_ATOMIC_H

@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The word graph: a straight-line IR on words and flags that folds, shares
+// equal nodes and tracks known bits as it is built.
+//
+// Both arms of a select run, so whoever builds a node keeps its shift amount
+// below the word width and its divisor non-zero for every valid input.
+
+#ifndef SPVFIT_CORE_GRAPH_H
+#define SPVFIT_CORE_GRAPH_H
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace spvfit {
+
+enum class Opcode : uint8_t {
+  Constant,
+  Input,
+  Add,
+  Sub,
+  Mul,
+  MulHigh, ///< The high word of the unsigned product.
+  Carry,   ///< 1 if a + b wraps, else 0.
+  Borrow,  ///< 1 if a - b wraps, else 0.
+  UDiv,
+  URem,
+  SDiv,
+  And, ///< And, Or and Xor take two words or two flags.
+  Or,
+  Xor,
+  Shl,
+  LShr,
+  AShr,
+  Equal, ///< Equal, ULess and SLess give a flag.
+  ULess,
+  SLess,
+  Select,
+  BitCount,
+  BitReverse,
+  HighestBit, ///< The position of the highest one; all ones for zero.
+  IntToFloat, ///< The f32 bits of a signed word of magnitude at most 2^24.
+  FloatToInt, ///< f32 bits to a signed word, toward zero. Must be in range.
+  Call,       ///< Runs a routine. Only Result nodes read it.
+  Result,
+};
+
+constexpr uint32_t lowMask(unsigned bits) { return bits >= 32 ? ~0U : (1U << bits) - 1; }
+
+struct KnownBits {
+  uint32_t zeros = 0;
+  uint32_t ones = 0;
+  /// How many of the top bits equal the sign bit, itself included.
+  unsigned signBits = 1;
+};
+
+class Graph;
+struct Routine;
+
+/// A handle to a word or a flag.
+class Node {
+public:
+  Node() = default;
+  Node(Graph &graph, uint32_t id) : owner(&graph), index(id) {}
+
+  explicit operator bool() const { return owner != nullptr; }
+  Graph &graph() const { return *owner; }
+  /// Operands have lower ids than their users.
+  uint32_t id() const { return index; }
+  bool isSame(Node other) const { return index == other.index; }
+
+  Opcode opcode() const;
+  bool is(Opcode expected) const { return opcode() == expected; }
+  bool isFlag() const;
+  /// 1 for a flag, else the word width.
+  unsigned bits() const;
+  unsigned numOperands() const;
+  Node operand(unsigned position) const;
+  /// A Constant's value, or a Result's position.
+  uint32_t immediate() const;
+  const Routine &routine() const;
+
+  bool isConstant() const { return is(Opcode::Constant); }
+  bool isConstant(uint32_t value) const { return isConstant() && immediate() == value; }
+  KnownBits known() const;
+  /// Unsigned bounds that follow from the known bits.
+  uint32_t min() const { return known().ones; }
+  uint32_t max() const { return ~known().zeros & lowMask(bits()); }
+
+  /// A constant of this node's type.
+  Node constant(uint32_t value) const;
+
+private:
+  Graph *owner = nullptr;
+  uint32_t index = 0;
+};
+
+using Nodes = std::vector<Node>;
+
+class Graph {
+public:
+  /// The word width is 4, 8, 16 or 32. Hosts use 32; with smaller words a test
+  /// can try every input. A bit position must fit in one word, and recipes on
+  /// floats need 32.
+  explicit Graph(unsigned wordBits = 32);
+  ~Graph();
+  Graph(const Graph &) = delete;
+  Graph &operator=(const Graph &) = delete;
+
+  unsigned wordBits() const { return width; }
+  uint32_t wordMask() const { return lowMask(width); }
+  uint32_t size() const { return static_cast<uint32_t>(entries.size()); }
+
+  Node word(uint32_t value);
+  Node flag(bool value);
+  Node input(KnownBits known = {});
+  Node flagInput();
+
+  /// Returns the simplest known equivalent of the operation.
+  Node create(Opcode opcode, Node a, Node b = {}, Node c = {});
+
+  using RoutineBody = std::function<Nodes(const Nodes &parameters)>;
+
+  /// Runs `body` out of line. A name stands for one body, which is built once,
+  /// in a graph of its own, and must not capture nodes.
+  Nodes call(const std::string &name, const Nodes &arguments, const RoutineBody &body) {
+    return repeat(name, 1, arguments, body);
+  }
+
+  /// The loop primitive: as `call`, but runs `body` `trips` times, and each
+  /// trip's results are the leading parameters of the next.
+  Nodes repeat(const std::string &name, unsigned trips, const Nodes &arguments,
+               const RoutineBody &body);
+
+private:
+  friend class Node;
+
+  struct Entry {
+    Opcode opcode;
+    bool isFlag;
+    uint16_t numOperands;
+    uint32_t firstOperand;
+    uint32_t immediate;
+    KnownBits known;
+  };
+  using Key = std::array<uint32_t, 4>;
+  struct KeyHash {
+    size_t operator()(const Key &key) const;
+  };
+
+  Node append(Opcode opcode, bool isFlag, std::span<const Node> operands, uint32_t immediate,
+              KnownBits known);
+  Node constant(uint32_t value, bool isFlag);
+  uint32_t defineRoutine(const std::string &name, unsigned trips, size_t numParameters,
+                         const RoutineBody &body);
+
+  unsigned width;
+  std::vector<Entry> entries;
+  std::vector<uint32_t> operandIds;
+  std::unordered_map<Key, uint32_t, KeyHash> shared;
+  std::vector<std::unique_ptr<Routine>> routines;
+  /// From a routine's index and its arguments' ids to the results.
+  std::map<std::vector<uint32_t>, Nodes> calls;
+};
+
+/// A function from words to words that hosts emit once for each name.
+struct Routine {
+  Routine(std::string name, unsigned trips, unsigned wordBits)
+      : name(std::move(name)), trips(trips), graph(wordBits) {}
+
+  std::string name;
+  unsigned trips;
+  Graph graph;
+  Nodes parameters;
+  Nodes results;
+};
+
+inline Opcode Node::opcode() const { return owner->entries[index].opcode; }
+inline bool Node::isFlag() const { return owner->entries[index].isFlag; }
+inline unsigned Node::bits() const { return isFlag() ? 1 : owner->width; }
+inline unsigned Node::numOperands() const { return owner->entries[index].numOperands; }
+inline Node Node::operand(unsigned position) const {
+  return {*owner, owner->operandIds[owner->entries[index].firstOperand + position]};
+}
+inline uint32_t Node::immediate() const { return owner->entries[index].immediate; }
+inline const Routine &Node::routine() const { return *owner->routines[immediate()]; }
+inline KnownBits Node::known() const { return owner->entries[index].known; }
+inline Node Node::constant(uint32_t value) const { return owner->constant(value, isFlag()); }
+
+#define SPVFIT_BINARY_NODE(function, opcode)                                                       \
+  inline Node function(Node a, Node b) { return a.graph().create(Opcode::opcode, a, b); }          \
+  inline Node function(Node a, uint32_t b) { return function(a, a.constant(b)); }                  \
+  inline Node function(uint32_t a, Node b) { return function(b.constant(a), b); }
+SPVFIT_BINARY_NODE(operator+, Add)
+SPVFIT_BINARY_NODE(operator-, Sub)
+SPVFIT_BINARY_NODE(operator*, Mul)
+SPVFIT_BINARY_NODE(operator/, UDiv)
+SPVFIT_BINARY_NODE(operator%, URem)
+SPVFIT_BINARY_NODE(operator&, And)
+SPVFIT_BINARY_NODE(operator|, Or)
+SPVFIT_BINARY_NODE(operator^, Xor)
+SPVFIT_BINARY_NODE(operator<<, Shl)
+SPVFIT_BINARY_NODE(operator>>, LShr)
+SPVFIT_BINARY_NODE(shiftRightSigned, AShr)
+SPVFIT_BINARY_NODE(mulHigh, MulHigh)
+SPVFIT_BINARY_NODE(carry, Carry)
+SPVFIT_BINARY_NODE(borrow, Borrow)
+SPVFIT_BINARY_NODE(equal, Equal)
+SPVFIT_BINARY_NODE(below, ULess)
+SPVFIT_BINARY_NODE(lessSigned, SLess)
+#undef SPVFIT_BINARY_NODE
+
+/// Inverts a word or a flag.
+inline Node operator~(Node a) { return a ^ ~0U; }
+inline Node nonZero(Node a) { return ~equal(a, 0); }
+inline Node highestBit(Node a) { return a.graph().create(Opcode::HighestBit, a); }
+inline Node bitCount(Node a) { return a.graph().create(Opcode::BitCount, a); }
+
+inline Node select(Node flag, Node a, Node b) {
+  return flag.graph().create(Opcode::Select, flag, a, b);
+}
+inline Node select(Node flag, Node a, uint32_t b) { return select(flag, a, a.constant(b)); }
+inline Node select(Node flag, uint32_t a, Node b) { return select(flag, b.constant(a), b); }
+inline Node select(Node flag, uint32_t a, uint32_t b) {
+  return select(flag, flag.graph().word(a), b);
+}
+
+} // namespace spvfit
+
+#endif // SPVFIT_CORE_GRAPH_H

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The meaning of the word graph. Constant folding uses the same definitions.
+
+#ifndef SPVFIT_CORE_INTERPRETER_H
+#define SPVFIT_CORE_INTERPRETER_H
+
+#include "spvfit/Core/Graph.h"
+
+#include <optional>
+
+namespace spvfit {
+
+/// Empty where SPIR-V leaves the result undefined: an oversized shift, a zero
+/// divisor, a conversion out of range, or anything computed from one.
+using MaybeWord = std::optional<uint32_t>;
+
+MaybeWord evaluate(Opcode opcode, unsigned wordBits, std::array<uint32_t, 3> operands);
+std::vector<MaybeWord> evaluate(const Routine &routine, std::vector<uint32_t> arguments);
+
+/// Runs a graph on one assignment of its inputs.
+class Interpreter {
+public:
+  void assign(Node input, uint32_t value);
+  MaybeWord valueOf(Node node);
+
+private:
+  MaybeWord compute(Node node);
+
+  std::unordered_map<uint32_t, uint32_t> inputs;
+  /// Indexed by id; nodes are evaluated in order, as far as needed.
+  std::vector<MaybeWord> values;
+  std::unordered_map<uint32_t, std::vector<MaybeWord>> callResults;
+};
+
+} // namespace spvfit
+
+#endif // SPVFIT_CORE_INTERPRETER_H

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The boundary between a host and the core: the host names an operation on one
+// lane and gives its operands, and the core returns the results.
+
+#ifndef SPVFIT_CORE_OPERATION_H
+#define SPVFIT_CORE_OPERATION_H
+
+#include "spvfit/Core/Integer.h"
+#include "spvfit/Core/Target.h"
+
+namespace spvfit {
+
+enum class Op : uint8_t {
+  Add,
+  Sub,
+  Mul,
+  MulHigh,
+  MulExtended, ///< Gives the low half, then the high half.
+  Div,
+  Rem,
+  FloorDiv,
+  FloorMod,
+  CeilDiv,
+  And,
+  Or,
+  Xor,
+  ShiftLeft,
+  ShiftRight,
+  FunnelShiftLeft,
+  FunnelShiftRight,
+  Equal,
+  NotEqual,
+  Less,
+  LessEqual,
+  Greater,
+  GreaterEqual,
+  CompareThreeWay,
+  Select, ///< Takes an i1 and two values of any type.
+  Min,
+  Max,
+  Abs,
+  CountOnes,
+  CountLeadingZeros,
+  CountTrailingZeros,
+  ReverseBits,
+  ReverseBytes,
+  AddSaturating,
+  SubSaturating,
+  ShiftLeftSaturating,
+  AddChecked, ///< The checked operations give the wrapped value, then an i1.
+  SubChecked,
+  MulChecked,
+  Resize,
+  IntToFloat,
+  FloatToInt,
+  FloatToIntSaturating,
+  ConvertFloat,
+  FloatNegate,
+  FloatAbs,
+  CopySign,
+  FloatClass,
+  SplitExponent, ///< frexp: gives the fraction, then an exponent of the result type.
+  ScaleExponent, ///< ldexp.
+};
+
+struct Operation {
+  Op op;
+  /// How integers are read or written, where that matters.
+  Signedness signedness = Signedness::Unsigned;
+  /// The type of the operands; for Select, of the values chosen from.
+  Scalar operand = {};
+  /// Read only by conversions, CompareThreeWay and SplitExponent.
+  Scalar result = {};
+  Rounding rounding = Rounding::NearestEven;
+  /// For FloatClass: see isInFloatClass.
+  unsigned floatClasses = 0;
+};
+
+/// Whether the target has an instruction for the operation, at these types.
+/// Vulkan has no 64-bit bit count, for one, even with Int64.
+bool isNative(const Target &target, const Operation &operation);
+
+/// Refuses arithmetic in a float type that cannot be emulated exactly.
+Status checkFloatArithmetic(const Target &target, Scalar type);
+
+/// Appends the operation's recipe to its operands' graph.
+std::vector<Integer> lower(const Operation &operation, std::span<const Integer> operands);
+
+} // namespace spvfit
+
+#endif // SPVFIT_CORE_OPERATION_H

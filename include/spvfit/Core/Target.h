@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// What a device has: its environment's guarantees plus optional capabilities.
+
+#ifndef SPVFIT_CORE_TARGET_H
+#define SPVFIT_CORE_TARGET_H
+
+#include "spvfit/Core/Diagnostic.h"
+#include "spvfit/Core/Type.h"
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace spvfit {
+
+enum class Api : uint8_t { Vulkan, OpenCL };
+
+/// The SPIR-V capabilities that are about types.
+enum class Capability : uint8_t {
+  Int8,
+  Int16,
+  Int64,
+  Float16,
+  Float64,
+  Int64Atomics,
+  StorageBuffer8BitAccess,
+  UniformAndStorageBuffer8BitAccess,
+  StoragePushConstant8,
+  StorageBuffer16BitAccess,
+  UniformAndStorageBuffer16BitAccess,
+  StoragePushConstant16,
+  StorageInputOutput16,
+};
+
+std::span<const Capability> allCapabilities();
+std::string_view capabilityName(Capability capability);
+Result<Capability> parseCapability(std::string_view name);
+
+enum class StorageClass : uint8_t { Buffer, Uniform, PushConstant, Workgroup, Private };
+
+struct Environment {
+  /// spirv-val's name, such as "vulkan1.1".
+  std::string_view name;
+  Api api;
+  /// The newest SPIR-V that the environment guarantees is 1.spirvMinor.
+  unsigned spirvMinor;
+  bool embedded = false;
+};
+
+class Target {
+public:
+  /// Plain Vulkan 1.1: 32-bit only.
+  Target();
+  static Result<Target> forEnvironment(std::string_view name);
+
+  const Environment &environment() const { return *env; }
+  Api api() const { return env->api; }
+
+  /// Adds the capability and those that it implies.
+  Target &enable(Capability capability);
+  bool has(Capability capability) const;
+
+  /// Whether the device can compute in this type. i1 is the boolean type.
+  bool hasScalar(Scalar scalar) const;
+  bool hasVector(unsigned lanes) const;
+  /// Whether a scalar of this width can be loaded from and stored to memory.
+  bool hasStorage(StorageClass storage, unsigned width) const;
+  bool hasAtomic(unsigned width) const;
+
+  /// The default width of size_t and of MLIR's index.
+  unsigned defaultIndexWidth() const;
+
+  unsigned maxPushConstantBytes = 128;
+
+private:
+  explicit Target(const Environment &environment);
+
+  const Environment *env;
+  uint32_t capabilities = 0;
+};
+
+} // namespace spvfit
+
+#endif // SPVFIT_CORE_TARGET_H

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "spvfit/Core/TypePlan.h"
+
+#include <algorithm>
+
+namespace spvfit {
+
+std::vector<Piece> splitLanes(const Target &target, unsigned lanes) {
+  constexpr unsigned longestVector = 16;
+  std::vector<Piece> pieces;
+  for (unsigned first = 0; first < lanes; first += pieces.back().lanes) {
+    unsigned length = std::min(lanes - first, longestVector);
+    while (length > 1 && !target.hasVector(length))
+      --length;
+    pieces.push_back({first, length});
+  }
+  return pieces;
+}
+
+TypePlan planType(const Target &target, Scalar element, unsigned lanes) {
+  if (target.hasScalar(element))
+    return {splitLanes(target, lanes), 0};
+  return {{}, divideCeil(element.width, hostWordBits)};
+}
+
+Status checkLimits(Scalar element, uint64_t lanes) {
+  if (element.width > maxIntegerWidth)
+    return Diagnostic{element.name() + " is wider than the limit of " +
+                      std::to_string(maxIntegerWidth) + " bits; use narrower integers"};
+  if (lanes > maxVectorLanes)
+    return Diagnostic{"a vector of " + std::to_string(lanes) + " lanes is past the limit of " +
+                      std::to_string(maxVectorLanes) + "; use shorter vectors"};
+  return Success{};
+}
+
+} // namespace spvfit

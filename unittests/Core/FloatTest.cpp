@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The float recipes, interpreted, against APFloat.
+
+#include "TestSupport.h"
+#include "spvfit/Core/FloatRecipes.h"
+
+#include <gtest/gtest.h>
+#include <llvm/ADT/APFloat.h>
+#include <llvm/ADT/APSInt.h>
+
+namespace spvfit::testing {
+namespace {
+
+using llvm::APFloat;
+using llvm::RoundingMode;
+
+constexpr std::array formats{Scalar::f16(), Scalar::bf16(), Scalar::f32(), Scalar::f64()};
+constexpr std::array widths{1U,  4U,  8U,  16U, 17U,  24U,  25U,  31U,
+                            32U, 33U, 64U, 65U, 128U, 129U, 1024U};
+constexpr std::array signednesses{Signedness::Unsigned, Signedness::Signed};
+constexpr std::array<std::pair<Rounding, RoundingMode>, 4> roundings{{
+    {Rounding::NearestEven, RoundingMode::NearestTiesToEven},
+    {Rounding::TowardZero, RoundingMode::TowardZero},
+    {Rounding::Up, RoundingMode::TowardPositive},
+    {Rounding::Down, RoundingMode::TowardNegative},
+}};
+
+const llvm::fltSemantics &semanticsOf(Scalar format) {
+  if (format.width == 16)
+    return format == Scalar::f16() ? APFloat::IEEEhalf() : APFloat::BFloat();
+  return format.width == 32 ? APFloat::IEEEsingle() : APFloat::IEEEdouble();
+}
+
+class FloatRecipes : public ::testing::Test {
+protected:
+  /// At or beside a midpoint between two shorter numbers, half of the time.
+  APInt nearTie(unsigned width) {
+    APInt value = sampler.integer(width);
+    if (sampler.below(2) != 0)
+      return value;
+    const unsigned position = sampler.below(width);
+    value.clearLowBits(position);
+    value.setBit(position);
+    return value + sampler.below(3) - 1;
+  }
+
+  /// Every 16-bit value in turn; for wider formats, exponents near the middle.
+  APInt floatBits(Scalar format, unsigned round) {
+    if (format.width == 16)
+      return {16, round * 40503 % 65536};
+    APInt bits = nearTie(format.width);
+    if (round % 3 != 0) {
+      const unsigned spread = round % 3 == 1 ? 30 : std::min(format.bias(), 160U);
+      bits.insertBits(format.bias() - spread + sampler.below(2 * spread), format.fractionBits(),
+                      format.exponentBits);
+    }
+    return bits;
+  }
+
+  std::optional<APInt> run(const Integer &input, const APInt &value, const Integer &result) {
+    Interpreter interpreter;
+    assign(interpreter, input, value, sampler);
+    return valueOf(interpreter, result);
+  }
+
+  /// Any NaN stands for any other.
+  static bool isSame(const std::optional<APInt> &actual, const APFloat &expected) {
+    return actual && (expected.isNaN() ? APFloat(expected.getSemantics(), *actual).isNaN()
+                                       : *actual == expected.bitcastToAPInt());
+  }
+
+  Sampler sampler;
+};
+
+TEST_F(FloatRecipes, IntegersRoundOnce) {
+  for (Scalar format : formats)
+    for (unsigned width : widths)
+      for (Signedness signedness : signednesses)
+        for (auto [rounding, mode] : roundings) {
+          Graph graph;
+          const Integer input = Integer::input(graph, width);
+          const Integer result = integerToFloat(input, signedness, format, rounding);
+          for (unsigned round = 0; round < 500; ++round) {
+            const APInt value = nearTie(width).ashr(sampler.below(2) * sampler.below(width));
+            APFloat expected(semanticsOf(format));
+            expected.convertFromAPInt(value, signedness == Signedness::Signed, mode);
+            ASSERT_TRUE(isSame(run(input, value, result), expected))
+                << "i" << width << " " << show(value) << " to " << format.name() << ", "
+                << spell(mode).str();
+          }
+        }
+}
+
+TEST_F(FloatRecipes, FloatsTruncateAndSaturate) {
+  for (Scalar format : formats)
+    for (unsigned width : widths)
+      for (Signedness signedness : signednesses) {
+        Graph graph;
+        const Integer input = Integer::input(graph, format.width);
+        const Integer saturated = floatToIntegerSaturating(input, format, width, signedness);
+        const Integer plain = floatToInteger(input, format, width, signedness);
+        for (unsigned round = 0; round < 2000; ++round) {
+          const APInt bits = floatBits(format, round);
+          llvm::APSInt expected(width, signedness == Signedness::Unsigned);
+          bool isExact = false;
+          const auto status = APFloat(semanticsOf(format), bits)
+                                  .convertToInteger(expected, RoundingMode::TowardZero, &isExact);
+          SCOPED_TRACE(format.name() + " " + show(bits) + " to i" + std::to_string(width));
+          ASSERT_EQ(show(run(input, bits, saturated)), show(expected));
+          if (status != APFloat::opInvalidOp)
+            ASSERT_EQ(show(run(input, bits, plain)), show(expected));
+        }
+      }
+}
+
+TEST_F(FloatRecipes, FormatsConvert) {
+  for (Scalar from : formats)
+    for (Scalar to : formats)
+      for (auto [rounding, mode] : roundings) {
+        Graph graph;
+        const Integer input = Integer::input(graph, from.width);
+        const Integer result = convertFloat(input, from, to, rounding);
+        for (unsigned round = 0; round < 65536; ++round) {
+          const APInt bits = floatBits(from, round);
+          APFloat expected(semanticsOf(from), bits);
+          bool losesInformation = false;
+          expected.convert(semanticsOf(to), mode, &losesInformation);
+          ASSERT_TRUE(isSame(run(input, bits, result), expected))
+              << from.name() << " " << show(bits) << " to " << to.name() << ", "
+              << spell(mode).str();
+        }
+      }
+}
+
+TEST_F(FloatRecipes, ExponentsSplit) {
+  for (Scalar format : formats) {
+    Graph graph;
+    const Integer input = Integer::input(graph, format.width);
+    const SplitFloat split = splitExponent(input, format);
+    for (unsigned round = 0; round < 30000; ++round) {
+      const APInt bits = floatBits(format, round);
+      const APFloat value(semanticsOf(format), bits);
+      int exponent = 0;
+      const APFloat fraction = frexp(value, exponent, RoundingMode::NearestTiesToEven);
+      ASSERT_TRUE(isSame(run(input, bits, split.fraction), fraction)) << show(bits);
+      ASSERT_EQ(show(run(input, bits, Integer(split.exponent))),
+                show(APInt(32, value.isFinite() ? exponent : 0, true)));
+    }
+  }
+}
+
+TEST_F(FloatRecipes, ExponentsScale) {
+  for (Scalar format : formats) {
+    Graph graph;
+    const Integer input = Integer::input(graph, format.width);
+    const Integer exponent = Integer::input(graph, 32);
+    const Integer result = scaleByPowerOfTwo(input, format, exponent);
+    for (unsigned round = 0; round < 30000; ++round) {
+      const APInt bits = floatBits(format, round);
+      const APInt power = round % 4 == 0
+                              ? sampler.integer(32)
+                              : APInt(32, sampler.below(5 * format.bias())) - 5 * format.bias() / 2;
+      Interpreter interpreter;
+      assign(interpreter, input, bits, sampler);
+      assign(interpreter, exponent, power, sampler);
+      const APFloat expected =
+          scalbn(APFloat(semanticsOf(format), bits), static_cast<int>(power.getSExtValue()),
+                 RoundingMode::NearestTiesToEven);
+      ASSERT_TRUE(isSame(valueOf(interpreter, result), expected))
+          << format.name() << " " << show(bits) << " by " << show(power);
+    }
+  }
+}
+
+TEST_F(FloatRecipes, ClassesAndSigns) {
+  for (Scalar format : formats)
+    for (unsigned round = 0; round < 4000; ++round) {
+      Graph graph;
+      const Integer input = Integer::input(graph, format.width);
+      const APInt bits = floatBits(format, round);
+      const APFloat value(semanticsOf(format), bits);
+      const unsigned classes = sampler.below(1024);
+      ASSERT_EQ(show(run(input, bits, Integer::fromFlag(isInFloatClass(input, format, classes)))),
+                show(APInt(1, (value.classify() & classes) != 0 ? 1 : 0)));
+      ASSERT_TRUE(isSame(run(input, bits, negateFloat(input)), -value));
+      ASSERT_TRUE(isSame(run(input, bits, absoluteFloat(input)), abs(value)));
+      ASSERT_TRUE(isSame(run(input, bits, copySign(input, negateFloat(input))), -value));
+    }
+}
+
+} // namespace
+} // namespace spvfit::testing
