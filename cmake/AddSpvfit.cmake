@@ -7,3 +7,15 @@ function(add_spvfit_library name)
   target_compile_features(spvfit${name} PUBLIC cxx_std_20)
   target_link_libraries(spvfit${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
+
+# Every target that includes LLVM's IR headers shares one precompiled header.
+function(spvfit_precompile_llvm target)
+  if(target STREQUAL spvfitLLVM)
+    target_precompile_headers(${target} PRIVATE
+      <llvm/ADT/SmallVectorExtras.h> <llvm/ADT/StringExtras.h> <llvm/IR/Dominators.h>
+      <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h>
+      <llvm/IR/Module.h> <llvm/IR/PatternMatch.h> <map> <span> <unordered_map> <variant>)
+  else()
+    target_precompile_headers(${target} REUSE_FROM spvfitLLVM)
+  endif()
+endfunction()

@@ -1,1 +1,7 @@
 add_subdirectory(Core)
+add_subdirectory(SPIRV)
+add_subdirectory(Runtime)
+add_subdirectory(LLVM)
+add_subdirectory(Vulkan)
+add_subdirectory(OpenCL)
+add_subdirectory(Driver)

@@ -1,0 +1,15 @@
+find_program(SPVFIT_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_file(SPVFIT_SWIFTSHADER vk_swiftshader_icd.json HINTS /usr/lib/chromium REQUIRED)
+find_file(SPVFIT_LAVAPIPE NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
+  HINTS /usr/share/vulkan/icd.d REQUIRED)
+
+# Tests see exactly these two devices, and choose between them by name.
+function(add_spvfit_device_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT VK_DRIVER_FILES=${SPVFIT_SWIFTSHADER}:${SPVFIT_LAVAPIPE})
+endfunction()
+
+add_spvfit_device_test(lit ${SPVFIT_LIT} --succinct --verbose --no-progress-bar
+  --param build=${PROJECT_BINARY_DIR} --param llvm_tools=${LLVM_TOOLS_BINARY_DIR}
+  ${CMAKE_CURRENT_SOURCE_DIR})

@@ -10,7 +10,7 @@ std::string Diagnostic::render() const {
     place += ":" + std::to_string(location.line);
   if (location.line != 0 && location.column != 0)
     place += ":" + std::to_string(location.column);
-  return place + ": error: " + message;
+  return place + (isWarning ? ": warning: " : ": error: ") + message;
 }
 
 } // namespace spvfit

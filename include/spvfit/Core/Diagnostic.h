@@ -21,6 +21,7 @@ struct Location {
 struct Diagnostic {
   std::string message;
   Location location = {};
+  bool isWarning = false;
 
   /// "file:line:column: error: message", leaving out what is unknown.
   std::string render() const;

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// From a source in any language to validated SPIR-V.
+
+#ifndef SPVFIT_DRIVER_COMPILE_H
+#define SPVFIT_DRIVER_COMPILE_H
+
+#include "spvfit/Core/Target.h"
+#include "spvfit/SPIRV/Reflection.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace spvfit {
+
+enum class Language : uint8_t { OpenCLC, LlvmIr };
+enum class OutputKind : uint8_t { Spirv, SpirvAssembly, LlvmIr };
+
+/// From a file suffix or an -x name, in any letter case.
+std::optional<Language> languageFor(std::string_view suffix);
+
+struct Source {
+  /// Diagnostics use this, and quoted includes are found beside it.
+  std::string path;
+  std::string contents;
+  Language language;
+};
+
+struct CompileOptions {
+  Target target;
+  OutputKind outputKind = OutputKind::Spirv;
+  /// By default the target's. LLVM IR has its own.
+  std::optional<unsigned> indexWidth;
+  /// By default OpenCL C is optimized, and LLVM IR is taken as it is.
+  std::optional<bool> optimize;
+
+  // For OpenCL C.
+  std::vector<std::string> defines;
+  std::vector<std::string> includeDirectories;
+  std::string openCLStandard = "CL1.2";
+};
+
+struct Compiled {
+  std::string output;
+  Reflection reflection;
+  std::vector<Diagnostic> warnings;
+};
+
+/// Whatever the output kind, success means that the SPIR-V passed the validator.
+Result<Compiled> compile(const Source &source, const CompileOptions &options);
+
+} // namespace spvfit
+
+#endif // SPVFIT_DRIVER_COMPILE_H

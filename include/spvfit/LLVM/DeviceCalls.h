@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// What a device can do and LLVM IR cannot say, as calls to declared functions.
+
+#ifndef SPVFIT_LLVM_DEVICECALLS_H
+#define SPVFIT_LLVM_DEVICECALLS_H
+
+#include "spvfit/Core/Integer.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace spvfit {
+
+/// OpenCL's numbering, and that of LLVM's SPIR-V back end for push constants.
+enum AddressSpace : uint8_t {
+  PrivateSpace = 0,
+  GlobalSpace = 1,
+  ConstantSpace = 2,
+  LocalSpace = 3,
+  GenericSpace = 4,
+  PushConstantSpace = 13,
+};
+
+enum class DeviceCall : uint8_t {
+  GlobalId, ///< This and the next four: i32 (i32 axis), with a constant axis below 3.
+  LocalId,
+  GroupId,
+  GroupCount,
+  GroupSize,
+  WorkDimensions, ///< i32 ()
+  Barrier,        ///< void (i32 fences), with a constant mask of Fence.
+  MulHigh,        ///< i32 (i32, i32), unsigned.
+  Convert,        ///< To a float: (value, i32 Signedness, i32 Rounding). Never native.
+};
+
+enum Fence : uint8_t { LocalFence = 1, GlobalFence = 2 };
+
+llvm::CallInst *createDeviceCall(llvm::IRBuilderBase &builder, DeviceCall kind, llvm::Type *result,
+                                 llvm::ArrayRef<llvm::Value *> arguments);
+
+/// Converts an integer or a float to a float with the given rounding, whatever
+/// the device's own conversion would do.
+llvm::Value *createRoundedConversion(llvm::IRBuilderBase &builder, llvm::Value *value,
+                                     Signedness signedness, llvm::Type *to, Rounding rounding);
+
+std::optional<DeviceCall> deviceCallOf(const llvm::Value &value);
+
+inline bool isKernel(const llvm::Function &function) {
+  return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration();
+}
+
+} // namespace spvfit
+
+#endif // SPVFIT_LLVM_DEVICECALLS_H

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Which Vulkan feature and extension stands behind each capability.
+
+#ifndef SPVFIT_RUNTIME_VULKANFEATURES_H
+#define SPVFIT_RUNTIME_VULKANFEATURES_H
+
+#include "spvfit/Core/Target.h"
+
+#include <vulkan/vulkan_core.h>
+
+namespace spvfit {
+
+/// A chain of feature structures, all off, to query or to create a device with.
+class VulkanFeatures {
+public:
+  VulkanFeatures();
+  VulkanFeatures(const VulkanFeatures &) = delete;
+  VulkanFeatures &operator=(const VulkanFeatures &) = delete;
+
+  VkPhysicalDeviceFeatures2 &chain() { return core; }
+  VkBool32 &operator[](Capability capability);
+  /// Int64Atomics is two features: the one above for buffers, and this.
+  VkBool32 &workgroupInt64Atomics() { return atomic64.shaderSharedInt64Atomics; }
+  /// Null if Vulkan 1.1 needs none.
+  static const char *extensionFor(Capability capability);
+
+private:
+  VkPhysicalDeviceFeatures2 core{};
+  VkPhysicalDeviceShaderFloat16Int8Features small{};
+  VkPhysicalDevice8BitStorageFeatures storage8{};
+  VkPhysicalDevice16BitStorageFeatures storage16{};
+  VkPhysicalDeviceShaderAtomicInt64Features atomic64{};
+};
+
+} // namespace spvfit
+
+#endif // SPVFIT_RUNTIME_VULKANFEATURES_H

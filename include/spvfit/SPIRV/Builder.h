@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Adds declarations to a module, each only once.
+
+#ifndef SPVFIT_SPIRV_BUILDER_H
+#define SPVFIT_SPIRV_BUILDER_H
+
+#include "spvfit/SPIRV/Module.h"
+
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace spvfit::spirv {
+
+class Builder {
+public:
+  explicit Builder(Module &module) : module(module) {}
+
+  void requireCapability(spv::Capability capability);
+  void requireExtension(std::string_view name);
+  /// The GLSL.std.450 instruction set.
+  Id glslInstructions();
+
+  /// A type or a constant, shared with every equal request.
+  Id declare(spv::Op opcode, Id type, const Operands &operands);
+  /// One that is never shared, because it is a variable or will be decorated.
+  Id declareDistinct(spv::Op opcode, Id type, Operands operands);
+
+  Id boolType() { return declare(spv::OpTypeBool, {}, {}); }
+  /// Unsigned. The caller requires whichever capability its use of it needs.
+  Id integerType(unsigned width) { return declare(spv::OpTypeInt, {}, {width, 0U}); }
+  Id wordType() { return integerType(32); }
+  /// One lane gives the element type.
+  Id vectorType(Id element, unsigned lanes);
+  Id pointerType(spv::StorageClass storage, Id pointee);
+  Id word(uint32_t value) { return declare(spv::OpConstant, wordType(), {value}); }
+
+  void decorate(Id target, spv::Decoration decoration, const Operands &operands = {});
+  void decorateMember(Id structure, uint32_t member, spv::Decoration decoration, uint32_t value);
+  void name(Id target, std::string_view text);
+
+  Module &module;
+
+private:
+  std::map<std::tuple<spv::Op, Id, Operands>, Id> declared;
+  std::set<std::pair<Id, Operands>> decorated;
+  Id glsl;
+};
+
+} // namespace spvfit::spirv
+
+#endif // SPVFIT_SPIRV_BUILDER_H

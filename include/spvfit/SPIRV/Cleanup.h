@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Tidies what emitting one node at a time leaves behind.
+
+#ifndef SPVFIT_SPIRV_CLEANUP_H
+#define SPVFIT_SPIRV_CLEANUP_H
+
+#include "spvfit/SPIRV/Module.h"
+
+#include <functional>
+
+namespace spvfit::spirv {
+
+/// Removes the instructions that `mayRemove` accepts and nothing else needs,
+/// cycles of phis included, with their names and decorations.
+void removeDeadInstructions(Module &module,
+                            const std::function<bool(const Instruction &)> &mayRemove);
+
+/// OpIAddCarry, OpISubBorrow and OpUMulExtended also give the plain result, so
+/// an OpIAdd, OpISub or OpIMul of the same operands in their block can go.
+void fuseExtendedArithmetic(Function &function);
+
+} // namespace spvfit::spirv
+
+#endif // SPVFIT_SPIRV_CLEANUP_H

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A SPIR-V module in memory, section by section.
+
+#ifndef SPVFIT_SPIRV_MODULE_H
+#define SPVFIT_SPIRV_MODULE_H
+
+#include <spirv/unified1/spirv.hpp>
+
+#include <compare>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace spvfit::spirv {
+
+using Words = std::vector<uint32_t>;
+
+/// A result id; the default is none.
+struct Id {
+  uint32_t value = 0;
+  explicit operator bool() const { return value != 0; }
+  auto operator<=>(const Id &) const = default;
+};
+
+/// One word of an instruction, which knows whether it names another.
+struct Operand {
+  Operand(Id id) : word(id.value), isId(true) {}
+  Operand(uint32_t literal) : word(literal) {}
+  Id id() const { return {word}; }
+  auto operator<=>(const Operand &) const = default;
+
+  uint32_t word;
+  bool isId = false;
+};
+using Operands = std::vector<Operand>;
+
+void appendString(Operands &operands, std::string_view text);
+
+struct Instruction {
+  spv::Op opcode;
+  Id type;
+  Id result;
+  Operands operands;
+};
+using Instructions = std::vector<Instruction>;
+
+struct Block {
+  Id label;
+  Instructions instructions;
+};
+
+struct Function {
+  /// OpFunction and its OpFunctionParameters.
+  Instructions header;
+  std::vector<Block> blocks;
+};
+
+struct Module {
+  Id newId() { return {bound++}; }
+  Words serialize() const;
+
+  /// The module is SPIR-V 1.minorVersion.
+  unsigned minorVersion = 0;
+  uint32_t generator = 0;
+  uint32_t bound = 1;
+
+  Instructions capabilities;
+  Instructions extensions;
+  Instructions imports;
+  Instructions memoryModel;
+  Instructions entryPoints;
+  Instructions executionModes;
+  Instructions debug;
+  Instructions annotations;
+  /// Types, constants and variables outside functions.
+  Instructions globals;
+  std::vector<Function> functions;
+};
+
+} // namespace spvfit::spirv
+
+#endif // SPVFIT_SPIRV_MODULE_H

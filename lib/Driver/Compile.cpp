@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "spvfit/Driver/Compile.h"
+
+#include "LlvmRoute.h"
+#include "spvfit/OpenCL/Frontend.h"
+
+#include <llvm/ADT/StringSwitch.h>
+
+namespace spvfit {
+namespace {
+
+Result<Compiled> compileFromOpenCLC(const Source &source, const CompileOptions &options) {
+  llvm::LLVMContext context;
+  std::vector<Diagnostic> warnings;
+  const auto module = compileOpenCLC(
+      context, source.path, source.contents,
+      {options.defines, options.includeDirectories, options.openCLStandard}, options.target,
+      options.indexWidth.value_or(options.target.defaultIndexWidth()), warnings);
+  if (!module)
+    return module.error();
+  markDebugInfoTemporary(**module);
+  Result<Compiled> compiled = compileModule(**module, options, options.optimize.value_or(true));
+  if (compiled)
+    compiled->warnings.insert(compiled->warnings.begin(), warnings.begin(), warnings.end());
+  return compiled;
+}
+
+Result<Compiled> compileFromLlvmIr(const Source &source, const CompileOptions &options) {
+  llvm::LLVMContext context;
+  const auto module = readLlvmIr(context, source);
+  if (!module)
+    return module.error();
+  return compileModule(**module, options, options.optimize.value_or(false));
+}
+
+} // namespace
+
+std::optional<Language> languageFor(std::string_view suffix) {
+  return llvm::StringSwitch<std::optional<Language>>(suffix)
+      .CaseLower("cl", Language::OpenCLC)
+      .CasesLower({"ll", "bc"}, Language::LlvmIr)
+      .Default(std::nullopt);
+}
+
+Result<Compiled> compile(const Source &source, const CompileOptions &options) {
+  switch (source.language) {
+  case Language::OpenCLC:
+    return compileFromOpenCLC(source, options);
+  case Language::LlvmIr:
+    break;
+  }
+  return compileFromLlvmIr(source, options);
+}
+
+} // namespace spvfit

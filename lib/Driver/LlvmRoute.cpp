@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "LlvmRoute.h"
+
+#include "spvfit/LLVM/Diagnostics.h"
+#include "spvfit/LLVM/Legalize.h"
+#include "spvfit/LLVM/Passes.h"
+#include "spvfit/OpenCL/Builtins.h"
+#include "spvfit/SPIRV/Tools.h"
+#include "spvfit/Vulkan/Writer.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+constexpr StringLiteral temporaryDebugInfo = "spvfit.temporary.debug.info";
+
+std::string printIr(const Module &module) {
+  const std::unique_ptr<Module> copy = CloneModule(module);
+  if (NamedMDNode *mark = copy->getNamedMetadata(temporaryDebugInfo)) {
+    copy->eraseNamedMetadata(mark);
+    StripDebugInfo(*copy);
+  }
+  std::string text;
+  raw_string_ostream(text) << *copy;
+  return text;
+}
+
+/// Debian's LLVM has no assertions, so nothing else would notice.
+Status verify(const Module &module, const char *suspect) {
+  std::string report;
+  raw_string_ostream stream(report);
+  if (verifyModule(module, &stream))
+    return Diagnostic{suspect + (": " + StringRef(report).split('\n').first.str()),
+                      {module.getModuleIdentifier()}};
+  return Success{};
+}
+
+void warnOfBufferLimits(const Module &module, Compiled &compiled) {
+  for (const KernelInfo &kernel : compiled.reflection.kernels)
+    if (kernel.maxBufferBytes)
+      compiled.warnings.push_back(
+          {"kernel '" + kernel.name +
+               "' keeps buffer addresses in 32 bits, so no buffer may exceed " +
+               std::to_string(*kernel.maxBufferBytes) + " bytes; --index-width 64 lifts the limit",
+           locationOf(*module.getFunction(kernel.name)), true});
+}
+
+} // namespace
+
+void markDebugInfoTemporary(Module &module) { module.getOrInsertNamedMetadata(temporaryDebugInfo); }
+
+Result<std::string> finishSpirv(const spirv::Words &words, const CompileOptions &options) {
+  if (const Status valid = spirv::validate(words, options.target); !valid)
+    return Diagnostic{"the output failed validation, which is a fault in spvfit: " +
+                      valid.error().message};
+  if (options.outputKind == OutputKind::SpirvAssembly)
+    return spirv::disassemble(words, options.target);
+  return std::string(reinterpret_cast<const char *>(words.data()), words.size() * sizeof(uint32_t));
+}
+
+Result<Compiled> compileModule(Module &module, const CompileOptions &options, bool shouldOptimize) {
+  if (options.target.api() != Api::Vulkan)
+    return Diagnostic{"OpenCL targets are not supported; choose a Vulkan --target-env"};
+  if (Status status = checkInput(module); !status)
+    return status.error();
+  lowerOpenCLBuiltins(module);
+  if (Status status =
+          verify(module, "a builtin is declared with types that OpenCL C does not give it");
+      !status)
+    return status.error();
+  if (shouldOptimize) {
+    optimize(module);
+    if (Status status = verify(module, "LLVM's optimizer left invalid IR; try -O0"); !status)
+      return status.error();
+  }
+
+  const Result<Reflection> reflection = legalizeForVulkan(module, options.target);
+  if (!reflection)
+    return reflection.error();
+  if (Status status = verify(module, "legalization failed, which is a fault in spvfit"); !status)
+    return status.error();
+  Compiled compiled{{}, *reflection, {}};
+  warnOfBufferLimits(module, compiled);
+  if (options.outputKind == OutputKind::LlvmIr)
+    compiled.output = printIr(module);
+
+  const Result<spirv::Words> words = writeVulkanSpirv(module, *reflection, options.target);
+  if (!words)
+    return words.error();
+  const Result<std::string> output = finishSpirv(*words, options);
+  if (!output)
+    return output.error();
+  if (options.outputKind != OutputKind::LlvmIr)
+    compiled.output = *output;
+  return compiled;
+}
+
+} // namespace spvfit

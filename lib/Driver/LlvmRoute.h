@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The way through LLVM IR, which every source but SPIR-V takes.
+
+#ifndef SPVFIT_LIB_DRIVER_LLVMROUTE_H
+#define SPVFIT_LIB_DRIVER_LLVMROUTE_H
+
+#include "spvfit/Driver/Compile.h"
+#include "spvfit/SPIRV/Module.h"
+
+#include <llvm/IR/Module.h>
+
+namespace spvfit {
+
+/// Text or bitcode. Text without debug information gets some, so that
+/// diagnostics can name its own lines.
+Result<std::unique_ptr<llvm::Module>> readLlvmIr(llvm::LLVMContext &context, const Source &source);
+
+/// Marks the module's debug information as spvfit's own, to be left out of --emit llvm.
+void markDebugInfoTemporary(llvm::Module &module);
+
+/// The module may call OpenCL C's builtins.
+Result<Compiled> compileModule(llvm::Module &module, const CompileOptions &options,
+                               bool shouldOptimize);
+
+/// Validates the module, and gives it as a binary or as text.
+Result<std::string> finishSpirv(const spirv::Words &words, const CompileOptions &options);
+
+} // namespace spvfit
+
+#endif // SPVFIT_LIB_DRIVER_LLVMROUTE_H

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// NumPy's .npy format: a magic string, a version, a header length, a Python
+// dictionary, then the elements.
+
+#include "spvfit/Driver/HostArray.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Endian.h>
+#include <llvm/Support/MathExtras.h>
+#include <llvm/Support/Regex.h>
+
+namespace spvfit {
+namespace {
+
+using llvm::StringRef;
+
+constexpr StringRef magic = "\x93NUMPY";
+
+/// The first group of `pattern` in the value of `key`.
+std::optional<StringRef> findField(StringRef header, const char *key, const char *pattern) {
+  llvm::SmallVector<StringRef> groups;
+  if (!llvm::Regex((llvm::Twine("['\"]") + key + "['\"] *: *" + pattern).str())
+           .match(header, &groups))
+    return std::nullopt;
+  return groups[1];
+}
+
+std::optional<ElementType> parseDescription(StringRef kindAndSize) {
+  unsigned bytes = 0;
+  if (kindAndSize.substr(1).getAsInteger(10, bytes) || bytes > 8)
+    return std::nullopt;
+  const char kind = kindAndSize.front() == 'b' ? 'u' : kindAndSize.front();
+  return ElementType::parse(kind + std::to_string(bytes * 8));
+}
+
+} // namespace
+
+bool isNpyPath(std::string_view path) { return StringRef(path).ends_with_insensitive(".npy"); }
+
+Result<HostArray> parseNpy(std::string_view contents) {
+  StringRef rest = contents;
+  if (!rest.consume_front(magic) || rest.size() < 6)
+    return Diagnostic{"this is not a .npy file"};
+  const bool isVersionOne = rest[0] == 1;
+  const size_t length = isVersionOne ? llvm::support::endian::read16le(rest.data() + 2)
+                                     : llvm::support::endian::read32le(rest.data() + 2);
+  rest = rest.substr(isVersionOne ? 4 : 6);
+  const StringRef header = rest.take_front(length);
+  const StringRef data = rest.substr(length);
+
+  const auto order = findField(header, "fortran_order", "(True|False)");
+  const auto extents = findField(header, "shape", "\\(([0-9, ]*)\\)");
+  if (!order || !extents)
+    return Diagnostic{"the .npy header is damaged or cut short"};
+  const auto description = findField(header, "descr", "['\"]([<>|=][a-zA-Z][0-9]+)['\"]");
+  const auto type = description ? parseDescription(description->substr(1)) : std::nullopt;
+  if (!description || !type)
+    return Diagnostic{"the array's elements are not integers, booleans or floats of up to 64 bits"};
+
+  std::vector<uint64_t> shape;
+  uint64_t size = type->bytes();
+  for (StringRef extent : llvm::split(*extents, ','))
+    if (!extent.trim().getAsInteger(10, shape.emplace_back()))
+      size = llvm::SaturatingMultiply(size, shape.back());
+    else
+      shape.pop_back();
+  if (size != data.size())
+    return Diagnostic{"the header promises " + std::to_string(size) + " bytes of data, but " +
+                      std::to_string(data.size()) + " follow it"};
+  if (*order == "True" && shape.size() > 1)
+    return Diagnostic{"the array is in Fortran order; save numpy.ascontiguousarray() of it"};
+
+  HostArray array{*type, {data.begin(), data.end()}, shape};
+  if (description->front() == '>')
+    for (auto element = array.bytes.begin(); element != array.bytes.end(); element += type->bytes())
+      std::reverse(element, element + type->bytes());
+  return array;
+}
+
+Result<std::string> formatNpy(const HostArray &array) {
+  const ElementType type = array.type;
+  if (type.scalar == Scalar::bf16() || type.bytes() > 8 || !llvm::isPowerOf2_32(type.bytes()))
+    return Diagnostic{"NumPy has no " + type.scalar.name() + "; save to a raw file instead"};
+  const char integerKind = type.isSigned ? 'i' : 'u';
+  std::string header = std::string("{'descr': '<") + (type.scalar.isFloat() ? 'f' : integerKind) +
+                       std::to_string(type.bytes()) + "', 'fortran_order': False, 'shape': (";
+  for (uint64_t extent : array.shape.value_or(std::vector{array.bytes.size() / type.bytes()}))
+    header += std::to_string(extent) + ",";
+  header += ")}";
+
+  constexpr size_t preambleBytes = 10;
+  constexpr size_t dataAlignment = 64;
+  header.resize(llvm::alignTo(preambleBytes + header.size() + 1, dataAlignment) - preambleBytes,
+                ' ');
+  header.back() = '\n';
+  const std::string versionAndLength{1, 0, static_cast<char>(header.size()),
+                                     static_cast<char>(header.size() >> 8)};
+  return magic.str() + versionAndLength + header + llvm::toStringRef(array.bytes).str();
+}
+
+} // namespace spvfit

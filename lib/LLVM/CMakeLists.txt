@@ -1,0 +1,25 @@
+add_spvfit_library(LLVM
+  SOURCES
+    Accesses.cpp
+    Checks.cpp
+    Computations.cpp
+    Decode.cpp
+    DeviceCalls.cpp
+    Diagnostics.cpp
+    Expand.cpp
+    ExpandFloat.cpp
+    ExpandMemory.cpp
+    FunctionLegalizer.cpp
+    Inline.cpp
+    KernelInterface.cpp
+    Legalize.cpp
+    MemoryLayout.cpp
+    Passes.cpp
+    PointerAnalysis.cpp
+    Pointers.cpp
+    RootMemory.cpp
+    Types.cpp
+    ValueMap.cpp
+    WordEmitter.cpp
+  PUBLIC spvfit::SPIRV spvfit::SharedLLVM)
+spvfit_precompile_llvm(spvfitLLVM)

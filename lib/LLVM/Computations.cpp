@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Instructions that only turn values into values. What the target has is
+// cloned for each piece of a vector; the rest goes to the core lane by lane.
+
+#include "Decode.h"
+#include "FunctionLegalizer.h"
+#include "spvfit/Core/Lanes.h"
+#include "spvfit/Core/Recipes.h"
+#include "spvfit/LLVM/DeviceCalls.h"
+#include "spvfit/LLVM/Diagnostics.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+auto valueOperands(Instruction &instruction) {
+  auto *call = dyn_cast<CallInst>(&instruction);
+  return call != nullptr ? call->args() : instruction.operands();
+}
+
+/// Float arithmetic and the like, for which the core has no recipe.
+bool isDeviceOperation(Instruction &instruction, const Target &target) {
+  if (deviceCallOf(instruction))
+    return true;
+  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  const bool isElementwise = call != nullptr ? isTriviallyVectorizable(call->getIntrinsicID())
+                                             : isa<BinaryOperator, FCmpInst>(instruction);
+  return isElementwise && hasLegalElements(target, instruction.getType()) &&
+         all_of(valueOperands(instruction),
+                [&](const Use &use) { return hasLegalElements(target, use->getType()); });
+}
+
+/// Whether SPIR-V can do it as it stands. A run-time index could be out of
+/// range, which SPIR-V makes undefined behaviour and LLVM does not.
+bool isLegalLaneOperation(const Instruction &instruction, const Target &target) {
+  const Value *source = instruction.getOperand(0);
+  if (!isLegal(target, instruction.getType()) || !isLegal(target, source->getType()))
+    return false;
+  if (!isa<ExtractElementInst, InsertElementInst>(instruction))
+    return true;
+  const auto *index =
+      dyn_cast<ConstantInt>(instruction.getOperand(instruction.getNumOperands() - 1));
+  return index != nullptr && index->getValue().ult(laneCount(source->getType()));
+}
+
+} // namespace
+
+Status FunctionLegalizer::visitComputation(Instruction &instruction) {
+  const bool readsPointer = instruction.getNumOperands() != 0 && !isa<CallInst>(instruction) &&
+                            instruction.getOperand(0)->getType()->isPtrOrPtrVectorTy();
+  if (const std::optional<Decoded> decoded = decodeOperation(instruction)) {
+    if (readsPointer)
+      visitPointerComparison(cast<ICmpInst>(instruction), decoded->operation);
+    else if (!decoded->needsRecipe && isNative(target, decoded->operation))
+      cloneByPieces(instruction);
+    else
+      emulate(instruction, decoded->operation, decoded->numOperands);
+  } else if (const std::optional<Operation> reduction = decodeReduction(instruction)) {
+    defineLanes(instruction, {reduceLanes(*reduction, values.lanesOf(instruction.getOperand(0)))});
+  } else if (auto *select = dyn_cast<SelectInst>(&instruction)) {
+    visitSelect(*select);
+  } else if (auto *gep = dyn_cast<GetElementPtrInst>(&instruction)) {
+    visitGetElementPtr(*gep);
+  } else if (isa<FreezeInst, AddrSpaceCastInst>(instruction) ||
+             (readsPointer && isa<BitCastInst>(instruction))) {
+    // Nothing that spvfit emits is poison, so there is nothing to freeze.
+    values.define(&instruction, operand(instruction.getOperand(0), pointers.unitOf(&instruction)));
+  } else if (isa<PtrToIntInst, PtrToAddrInst, IntToPtrInst>(instruction)) {
+    visitPointerCast(cast<CastInst>(instruction));
+  } else if (isa<BitCastInst, ExtractElementInst, InsertElementInst, ShuffleVectorInst>(
+                 instruction)) {
+    visitLaneOperation(instruction);
+  } else if (isa<ExtractValueInst, InsertValueInst>(instruction)) {
+    visitAggregateOperation(instruction);
+  } else if (isDeviceOperation(instruction, target)) {
+    cloneByPieces(instruction);
+  } else {
+    return refuse(instruction, "spvfit has no exact equivalent of this operation");
+  }
+  return Success{};
+}
+
+Lanes FunctionLegalizer::broadcast(Lanes lanes, const Type *to) {
+  lanes.resize(laneCount(to), Integer(lanes.front()));
+  return lanes;
+}
+
+void FunctionLegalizer::defineLanes(Instruction &instruction, const Lanes &lanes) {
+  values.define(&instruction, {values.fromLanes(instruction.getType(), lanes)});
+}
+
+void FunctionLegalizer::emulate(Instruction &instruction, const Operation &operation,
+                                unsigned numOperands) {
+  const auto members = membersOf(instruction.getType(), layout);
+  const Type *shape = members.front().type;
+  std::vector<Lanes> operands;
+  for (unsigned i = 0; i < numOperands; ++i)
+    operands.push_back(broadcast(values.lanesOf(instruction.getOperand(i)), shape));
+
+  std::vector<Lanes> results(members.size());
+  for (unsigned lane = 0; lane < laneCount(shape); ++lane) {
+    Lanes inputs;
+    for (const Lanes &lanes : operands)
+      inputs.push_back(lanes[lane]);
+    for (auto [lanes, output] : zip(results, lower(operation, inputs)))
+      lanes.push_back(output);
+  }
+  Leaves leaves;
+  for (auto [member, lanes] : zip(members, results))
+    leaves.push_back(values.fromLanes(member.type, lanes));
+  values.define(&instruction, leaves);
+}
+
+void FunctionLegalizer::cloneByPieces(Instruction &instruction) {
+  Type *type = instruction.getType();
+  std::vector<Parts> operands;
+  for (Value *value : valueOperands(instruction))
+    operands.push_back(values.flatten(operand(value)));
+
+  Leaf result{type, {}, {}};
+  for (auto [index, piece] : enumerate(splitLanes(target, laneCount(type)))) {
+    Type *pieceType = withLanes(type->getScalarType(), piece.lanes);
+    Parts inputs;
+    for (const Parts &parts : operands) // A scalar operand serves every piece.
+      inputs.push_back(parts[parts.size() == 1 ? 0 : index]);
+
+    if (auto *call = dyn_cast<IntrinsicInst>(&instruction)) {
+      result.parts.push_back(builder.CreateIntrinsic(pieceType, call->getIntrinsicID(), inputs));
+      continue;
+    }
+    Instruction *clone = instruction.clone();
+    clone->mutateType(pieceType);
+    for (auto [position, input] : enumerate(inputs))
+      clone->setOperand(position, input);
+    clone->dropPoisonGeneratingAnnotations();
+    result.parts.push_back(builder.Insert(clone));
+  }
+  if (!type->isVoidTy())
+    values.define(&instruction, {result});
+}
+
+void FunctionLegalizer::visitSelect(SelectInst &select) {
+  const unsigned unit = pointers.unitOf(&select);
+  const Leaf condition = operand(select.getCondition()).front();
+  Leaves result = operand(select.getTrueValue(), unit);
+  for (auto [chosen, other] : zip(result, operand(select.getFalseValue(), unit))) {
+    for (auto [index, part] : enumerate(chosen.parts))
+      part = builder.CreateSelect(condition.parts[condition.parts.size() == 1 ? 0 : index], part,
+                                  other.parts[index]);
+    if (chosen.lanes.empty())
+      continue;
+    const Lanes flags = broadcast(values.toLanes(condition), chosen.type);
+    for (auto [lane, flag, otherLane] : zip(chosen.lanes, flags, other.lanes))
+      lane = spvfit::select(flag.bit(0), lane, otherLane);
+    chosen = values.fromLanes(chosen.type, chosen.lanes);
+  }
+  values.define(&select, result);
+}
+
+void FunctionLegalizer::visitLaneOperation(Instruction &instruction) {
+  Type *type = instruction.getType();
+  auto *shuffle = dyn_cast<ShuffleVectorInst>(&instruction);
+  if (isLegalLaneOperation(instruction, target)) {
+    auto part = [&](unsigned i) {
+      return values.flatten(operand(instruction.getOperand(i))).front();
+    };
+    auto index = [&](unsigned i) {
+      return builder.getInt32(cast<ConstantInt>(instruction.getOperand(i))->getZExtValue());
+    };
+    Value *source = part(0);
+    Value *result = nullptr;
+    if (shuffle != nullptr)
+      result = builder.CreateShuffleVector(
+          source, part(1),
+          map_to_vector(shuffle->getShuffleMask(), [](int pick) { return std::max(pick, 0); }));
+    else if (isa<ExtractElementInst>(instruction))
+      result = builder.CreateExtractElement(source, index(1));
+    else if (isa<InsertElementInst>(instruction))
+      result = builder.CreateInsertElement(source, part(1), index(2));
+    else
+      result = builder.CreateBitCast(source, type);
+    values.define(&instruction, {Leaf{type, {result}, {}}});
+    return;
+  }
+
+  auto lanes = [&](unsigned i) {
+    Value *value = instruction.getOperand(i);
+    return values.toLanes(operand(value).front(), value);
+  };
+  const Lanes source = lanes(0);
+  if (shuffle != nullptr) {
+    defineLanes(instruction, shuffleLanes(source, lanes(1), shuffle->getShuffleMask()));
+  } else if (isa<ExtractElementInst>(instruction)) {
+    defineLanes(instruction, {extractLane(source, lanes(1).front())});
+  } else if (isa<InsertElementInst>(instruction)) {
+    const Integer value = lanes(1).front();
+    defineLanes(instruction, insertLane(source, value, lanes(2).front()));
+  } else {
+    defineLanes(instruction, bitcastLanes(source, scalarOf(type).width));
+  }
+}
+
+void FunctionLegalizer::visitAggregateOperation(Instruction &instruction) {
+  Type *aggregate = instruction.getOperand(0)->getType();
+  Leaves leaves = operand(instruction.getOperand(0));
+  if (auto *insert = dyn_cast<InsertValueInst>(&instruction)) {
+    copy(operand(insert->getInsertedValueOperand()),
+         leaves.begin() + firstMemberOf(aggregate, insert->getIndices()));
+    values.define(insert, leaves);
+    return;
+  }
+  const unsigned first = firstMemberOf(aggregate, cast<ExtractValueInst>(instruction).getIndices());
+  const size_t count = membersOf(instruction.getType(), layout).size();
+  values.define(&instruction, Leaves(ArrayRef(leaves).slice(first, count)));
+}
+
+} // namespace spvfit

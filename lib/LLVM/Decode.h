@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// LLVM's instructions and intrinsics as the core's operations.
+
+#ifndef SPVFIT_LIB_LLVM_DECODE_H
+#define SPVFIT_LIB_LLVM_DECODE_H
+
+#include "spvfit/Core/Access.h"
+#include "spvfit/Core/Operation.h"
+
+#include <llvm/IR/Instructions.h>
+
+namespace spvfit {
+
+struct Decoded {
+  Operation operation;
+  /// The leading operands are values; any others are flags, already read.
+  unsigned numOperands;
+  /// The device's own instruction would not round as required.
+  bool needsRecipe = false;
+};
+
+/// For an element-wise operation that the core has a recipe for.
+std::optional<Decoded> decodeOperation(const llvm::Instruction &instruction);
+
+/// The operation that an integer reduction combines lanes with.
+std::optional<Operation> decodeReduction(const llvm::Instruction &instruction);
+
+std::optional<AtomicOp> decodeAtomic(const llvm::AtomicRMWInst &update);
+
+} // namespace spvfit
+
+#endif // SPVFIT_LIB_LLVM_DECODE_H

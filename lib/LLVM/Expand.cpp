@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Narrows the input language: hints go, and rarer operations become common ones.
+
+#include "Decode.h"
+#include "Stages.h"
+#include "Types.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+/// Lane by lane, in order: for floats, and for integers that the core's words
+/// would only slow down.
+Value *expandReduction(IRBuilderBase &builder, IntrinsicInst &call, const Target &target) {
+  const Intrinsic::ID id = call.getIntrinsicID();
+  const bool hasStart = id == Intrinsic::vector_reduce_fadd || id == Intrinsic::vector_reduce_fmul;
+  Value *vector = call.getArgOperand(hasStart ? 1 : 0);
+  if (decodeReduction(call) && !hasLegalElements(target, vector->getType()))
+    return nullptr;
+
+  const unsigned opcode = getArithmeticReductionInstruction(id);
+  Value *result =
+      hasStart ? call.getArgOperand(0) : builder.CreateExtractElement(vector, uint64_t{0});
+  for (unsigned i = hasStart ? 0 : 1; i < laneCount(vector->getType()); ++i) {
+    Value *lane = builder.CreateExtractElement(vector, i);
+    result = Instruction::isBinaryOp(opcode)
+                 ? builder.CreateNAryOp(opcode, {result, lane})
+                 : builder.CreateBinaryIntrinsic(getMinMaxReductionIntrinsicOp(id), result, lane);
+  }
+  return result;
+}
+
+Value *expandIntrinsic(IRBuilderBase &builder, IntrinsicInst &call, const Target &target) {
+  switch (call.getIntrinsicID()) {
+  case Intrinsic::assume:
+  case Intrinsic::donothing:
+  case Intrinsic::experimental_noalias_scope_decl:
+  case Intrinsic::fake_use:
+  case Intrinsic::invariant_end:
+  case Intrinsic::lifetime_end:
+  case Intrinsic::lifetime_start:
+  case Intrinsic::prefetch:
+  case Intrinsic::sideeffect:
+  case Intrinsic::stackrestore:
+  case Intrinsic::var_annotation:
+    return &call;
+  case Intrinsic::invariant_start:
+  case Intrinsic::stacksave:
+    return Constant::getNullValue(call.getType());
+  case Intrinsic::annotation:
+  case Intrinsic::arithmetic_fence:
+  case Intrinsic::expect:
+  case Intrinsic::expect_with_probability:
+  case Intrinsic::launder_invariant_group:
+  case Intrinsic::ptr_annotation:
+  case Intrinsic::strip_invariant_group:
+    return call.getArgOperand(0);
+  case Intrinsic::ptrmask: {
+    Value *address =
+        builder.CreatePtrToInt(call.getArgOperand(0), call.getArgOperand(1)->getType());
+    return builder.CreatePtrAdd(
+        call.getArgOperand(0),
+        builder.CreateSub(builder.CreateAnd(address, call.getArgOperand(1)), address));
+  }
+  case Intrinsic::vector_reverse:
+    return builder.CreateVectorReverse(call.getArgOperand(0));
+  default:
+    const bool isReduction = call.getCalledFunction()->getName().starts_with("llvm.vector.reduce.");
+    return isReduction ? expandReduction(builder, call, target) : nullptr;
+  }
+}
+
+void collectExpressions(Constant &constant, SetVector<Constant *> &expressions,
+                        SetVector<Constant *> &globals) {
+  if (isa<GlobalVariable>(constant))
+    globals.insert(&constant);
+  if (isa<ConstantExpr>(constant))
+    expressions.insert(&constant);
+  if (isa<ConstantExpr, ConstantAggregate>(constant))
+    for (Value *operand : constant.operand_values())
+      collectExpressions(*cast<Constant>(operand), expressions, globals);
+}
+
+/// Afterwards a constant operand is a global, or holds only numbers and nulls.
+void expandConstantExpressions(Function &function) {
+  SetVector<Constant *> expressions;
+  SetVector<Constant *> globals;
+  for (Instruction &instruction : instructions(function))
+    for (Value *operand : instruction.operand_values())
+      if (auto *constant = dyn_cast<Constant>(operand))
+        collectExpressions(*constant, expressions, globals);
+  convertUsersOfConstantsToInstructions(expressions.getArrayRef(), &function,
+                                        /*RemoveDeadConstants=*/false, /*IncludeSelf=*/true);
+  convertUsersOfConstantsToInstructions(globals.getArrayRef(), &function,
+                                        /*RemoveDeadConstants=*/false);
+}
+
+} // namespace
+
+void expandOperations(Function &function, const Target &target) {
+  // Last first, so that splitting a block moves little. What an expansion
+  // inserts may need expanding in its turn.
+  std::vector<Instruction *> work;
+  for (Instruction &instruction : instructions(function))
+    work.push_back(&instruction);
+  IRBuilder<ConstantFolder, IRBuilderCallbackInserter> builder(
+      function.getContext(), ConstantFolder(),
+      IRBuilderCallbackInserter([&](Instruction *inserted) { work.push_back(inserted); }));
+
+  while (!work.empty()) {
+    Instruction &instruction = *work.back();
+    work.pop_back();
+    builder.SetInsertPoint(&instruction);
+    Value *replacement = expandMemoryOperation(builder, instruction);
+    if (replacement == nullptr)
+      replacement = expandFloatOperation(builder, instruction, target);
+    if (auto *call = dyn_cast<IntrinsicInst>(&instruction);
+        call != nullptr && replacement == nullptr)
+      replacement = expandIntrinsic(builder, *call, target);
+    if (replacement == nullptr)
+      continue;
+    if (replacement != &instruction)
+      instruction.replaceAllUsesWith(replacement);
+    instruction.eraseFromParent();
+  }
+  expandConstantExpressions(function);
+}
+
+} // namespace spvfit

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The call graph, and the inlining that Vulkan needs.
+
+#include "Stages.h"
+#include "Types.h"
+#include "spvfit/LLVM/DeviceCalls.h"
+#include "spvfit/LLVM/Diagnostics.h"
+#include "spvfit/LLVM/Passes.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+/// SPIR-V's limit on the parameters of a function.
+constexpr size_t maxParts = 255;
+/// Inlining can double a function's size at each level of calls.
+constexpr size_t maxInlinedInstructions = 1'000'000;
+
+bool needsKernelContext(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  const auto operands = call != nullptr ? call->args() : instruction.operands();
+  return containsPointer(instruction.getType()) ||
+         any_of(operands, [](const Use &use) { return containsPointer(use->getType()); }) ||
+         deviceCallOf(instruction) == DeviceCall::GroupSize;
+}
+
+bool mustInline(const Function &function, const Target &target) {
+  if (isKernel(function) || function.isVarArg() || containsPointer(function.getFunctionType()))
+    return true;
+  size_t parts = 0;
+  for (Type *type : function.getFunctionType()->subtypes())
+    parts += partTypes(target, type, function.getDataLayout()).size();
+  return parts > maxParts || any_of(instructions(function), needsKernelContext);
+}
+
+Status inlineCallees(Function &caller, const DenseMap<Function *, size_t> &sizesToInline) {
+  SmallVector<CallInst *> calls;
+  size_t size = caller.getInstructionCount();
+  for (Instruction &instruction : instructions(caller))
+    if (auto *call = dyn_cast<CallInst>(&instruction))
+      if (auto found = sizesToInline.find(call->getCalledFunction());
+          found != sizesToInline.end()) {
+        calls.push_back(call);
+        size += found->second;
+        if (size > maxInlinedInstructions)
+          return refuse(*call, "inlining it takes the caller past the limit of " +
+                                   Twine(maxInlinedInstructions) + " instructions");
+      }
+  // Last first: each call then splits off only the code up to the next one.
+  for (CallInst *call : reverse(calls)) {
+    InlineFunctionInfo info;
+    const InlineResult result = InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr,
+                                               /*InsertLifetime=*/false);
+    if (!result.isSuccess())
+      return refuse(*call, Twine("it cannot be inlined: ") + result.getFailureReason());
+  }
+  return Success{};
+}
+
+} // namespace
+
+Result<std::vector<Function *>> functionsBottomUp(Module &module) {
+  std::vector<Function *> order;
+  DenseMap<Function *, bool> isFinished;
+  std::vector<std::pair<Function *, inst_iterator>> stack;
+  auto enter = [&](Function &function) {
+    if (isFinished.try_emplace(&function, false).second)
+      stack.emplace_back(&function, inst_begin(function));
+  };
+
+  for (Function &kernel : make_filter_range(module, isKernel))
+    for (enter(kernel); !stack.empty();) {
+      auto &[function, next] = stack.back();
+      if (next == inst_end(function)) {
+        isFinished[function] = true;
+        order.push_back(function);
+        stack.pop_back();
+        continue;
+      }
+      const auto *call = dyn_cast<CallBase>(&*next++);
+      if (call == nullptr)
+        continue;
+      Function *callee = call->getCalledFunction();
+      if (callee == nullptr || !isa<CallInst>(call))
+        return refuse(*call, "SPIR-V has only plain calls to a named function of the same type");
+      if (!isFinished.lookup_or(callee, true))
+        return refuse(*call, "the call is recursive, and SPIR-V has no recursion; use a loop");
+      if (!callee->isDeclaration())
+        enter(*callee);
+    }
+  return order;
+}
+
+Status inlinePointerFunctions(Module &module, const Target &target) {
+  internalize(module);
+  // Unoptimized code keeps even plain values in memory.
+  runPipeline(module, "globaldce,function(unreachableblockelim,sroa)");
+  const Result<std::vector<Function *>> functions = functionsBottomUp(module);
+  if (!functions)
+    return functions.error();
+
+  DenseMap<Function *, size_t> sizesToInline;
+  for (Function *function : *functions) {
+    if (Status status = inlineCallees(*function, sizesToInline); !status)
+      return status;
+    if (mustInline(*function, target))
+      sizesToInline[function] = function->getInstructionCount();
+  }
+  return Success{};
+}
+
+} // namespace spvfit

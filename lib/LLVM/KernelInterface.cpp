@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// How a kernel's arguments reach it on Vulkan. The layout follows from the
+// signature alone; docs/kernel-interface.md is the contract.
+
+#include "Stages.h"
+#include "Types.h"
+#include "spvfit/LLVM/DeviceCalls.h"
+#include "spvfit/LLVM/Diagnostics.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/Constants.h>
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+constexpr unsigned wordBytes = 4;
+constexpr uint64_t maxValueBytes = 1 << 24;
+
+/// The argument's type in OpenCL C, if Clang recorded it.
+StringRef sourceTypeOf(const Argument &argument) {
+  const MDNode *types = argument.getParent()->getMetadata("kernel_arg_base_type");
+  if (types == nullptr || argument.getArgNo() >= types->getNumOperands())
+    return {};
+  const auto *name = dyn_cast_or_null<MDString>(types->getOperand(argument.getArgNo()));
+  return name != nullptr ? name->getString() : StringRef();
+}
+
+std::string scalarTypeOf(const Argument &argument) {
+  const StringRef base = sourceTypeOf(argument).take_while(isAlpha);
+  const StringRef declared = StringSwitch<StringRef>(base)
+                                 .Case("char", "i8")
+                                 .Case("uchar", "u8")
+                                 .Case("short", "i16")
+                                 .Case("ushort", "u16")
+                                 .Case("int", "i32")
+                                 .Case("uint", "u32")
+                                 .Case("long", "i64")
+                                 .Case("ulong", "u64")
+                                 .Case("half", "f16")
+                                 .Case("float", "f32")
+                                 .Case("double", "f64")
+                                 .Default("");
+  const Type *type = argument.getType();
+  if (!declared.empty() || !(type->isIntOrIntVectorTy() || type->isFPOrFPVectorTy()))
+    return declared.str();
+  const Scalar scalar = scalarOf(type);
+  if (scalar.isFloat() || type->isVectorTy())
+    return scalar.name();
+  return Scalar::integer(
+             argument.getParent()->getDataLayout().getTypeAllocSizeInBits(argument.getType()))
+      .name();
+}
+
+/// The type of a by-value argument, or null for a buffer or a local one.
+Type *valueTypeOf(const Argument &argument) {
+  if (!argument.getType()->isPointerTy())
+    return argument.getType();
+  return argument.hasByRefAttr() ? argument.getParamByRefType() : argument.getParamByValType();
+}
+
+Align naturalAlignment(const Argument &argument, Type *type) {
+  const DataLayout &layout = argument.getParent()->getDataLayout();
+  if (!type->isAggregateType())
+    return Align(PowerOf2Ceil(layout.getTypeStoreSize(type)));
+  // Only the attribute knows the alignment of a struct that Clang packed.
+  const MaybeAlign declared =
+      argument.getType()->isPointerTy() ? argument.getParamAlign() : std::nullopt;
+  return declared.value_or(layout.getABITypeAlign(type));
+}
+
+Status checkArgument(const Argument &argument, const std::string &name) {
+  auto refusal = [&](const std::string &reason) {
+    return Diagnostic{"cannot compile argument '" + name + "' of kernel '" +
+                          argument.getParent()->getName().str() + "': " + reason,
+                      locationOf(argument)};
+  };
+  const StringRef source = sourceTypeOf(argument);
+  Type *type = argument.getType();
+  if (type->isTargetExtTy() || (source.starts_with("image") && source.ends_with("_t")) ||
+      source == "sampler_t")
+    return refusal(
+        (source.empty() ? typeName(*type) : source.str()) +
+        ": images, samplers, pipes and queues are not supported on Vulkan; pass a buffer");
+  Type *valueType = valueTypeOf(argument);
+  if (valueType != nullptr &&
+      (!valueType->isSized() || valueType->isScalableTy() ||
+       argument.getParent()->getDataLayout().getTypeAllocSize(valueType) > maxValueBytes))
+    return refusal(typeName(*valueType) + " is too large to pass by value; pass a buffer");
+  return Success{};
+}
+
+Result<std::optional<WorkgroupSize>> requiredSizeOf(const Function &kernel) {
+  const MDNode *sizes = kernel.getMetadata("reqd_work_group_size");
+  if (sizes == nullptr)
+    return std::optional<WorkgroupSize>();
+  WorkgroupSize size{1, 1, 1};
+  for (auto [axis, operand] : zip(size, sizes->operands())) {
+    const auto *value = mdconst::dyn_extract_or_null<ConstantInt>(operand);
+    if (value == nullptr || value->isZero() || !value->getValue().isIntN(32))
+      return Diagnostic{"reqd_work_group_size needs positive 32-bit integers", locationOf(kernel)};
+    axis = value->getZExtValue();
+  }
+  return std::optional(size);
+}
+
+Value *loadValue(IRBuilderBase &builder, const Argument &argument, Value *block, uint32_t offset) {
+  Type *type = valueTypeOf(argument);
+  const Align alignment = naturalAlignment(argument, type);
+  Value *address = builder.CreateConstInBoundsGEP1_32(builder.getInt8Ty(), block, offset);
+  if (type == argument.getType())
+    return builder.CreateAlignedLoad(type, address, alignment, argument.getName());
+  // The kernel may write to it, or index it differently in each invocation.
+  AllocaInst *copy = builder.CreateAlloca(type, nullptr, argument.getName());
+  copy->setAlignment(alignment);
+  builder.CreateMemCpy(copy, alignment, address, alignment,
+                       argument.getParent()->getDataLayout().getTypeAllocSize(type));
+  return builder.CreatePointerBitCastOrAddrSpaceCast(copy, argument.getType());
+}
+
+bool isUsedIn(const Value &value, const Function &function) {
+  return any_of(value.users(), [&](const User *user) {
+    const auto *instruction = dyn_cast<Instruction>(user);
+    return instruction != nullptr ? instruction->getFunction() == &function
+                                  : isa<GlobalVariable>(user) || isUsedIn(*user, function);
+  });
+}
+
+/// Vulkan's workgroup memory starts undefined. Every invocation writes the same
+/// bytes here, so it does not matter whose store lands last.
+void initializeWorkgroupVariables(IRBuilderBase &builder, Function &kernel) {
+  Module &module = *kernel.getParent();
+  bool needsBarrier = false;
+  for (GlobalVariable &variable : module.globals()) {
+    if (variable.getAddressSpace() != LocalSpace || !variable.hasInitializer() ||
+        isa<UndefValue>(variable.getInitializer()) || !isUsedIn(variable, kernel))
+      continue;
+    const uint64_t size = module.getDataLayout().getTypeAllocSize(variable.getValueType());
+    const Align alignment = variable.getPointerAlignment(module.getDataLayout());
+    if (variable.getInitializer()->isNullValue()) {
+      builder.CreateMemSet(&variable, builder.getInt8(0), size, alignment);
+    } else {
+      auto *image =
+          new GlobalVariable(module, variable.getValueType(), true, GlobalValue::InternalLinkage,
+                             variable.getInitializer(), variable.getName() + ".initial", &variable,
+                             GlobalValue::NotThreadLocal, ConstantSpace);
+      builder.CreateMemCpy(&variable, alignment, image, alignment, size);
+    }
+    needsBarrier = true;
+  }
+  if (needsBarrier)
+    createDeviceCall(builder, DeviceCall::Barrier, builder.getVoidTy(),
+                     builder.getInt32(LocalFence));
+}
+
+} // namespace
+
+Result<KernelInfo> describeKernel(const Function &kernel, const Target &target) {
+  KernelInfo info;
+  info.name = kernel.getName();
+  if (!kernel.getReturnType()->isVoidTy() || kernel.isVarArg())
+    return Diagnostic{"kernel '" + info.name + "' must return void and have a fixed argument list",
+                      locationOf(kernel)};
+  const Result<std::optional<WorkgroupSize>> required = requiredSizeOf(kernel);
+  if (!required)
+    return required.error();
+  info.requiredWorkgroupSize = *required;
+
+  uint32_t binding = 0;
+  uint32_t specId = firstLocalArgumentSpecId;
+  for (const Argument &argument : kernel.args()) {
+    ArgumentInfo &described = info.arguments.emplace_back();
+    described.name =
+        argument.hasName() ? argument.getName().str() : std::to_string(argument.getArgNo());
+    if (Status status = checkArgument(argument, described.name); !status)
+      return status.error();
+    described.scalarType = scalarTypeOf(argument);
+    if (Type *type = valueTypeOf(argument)) {
+      described.offset = alignTo(info.valueBytes, naturalAlignment(argument, type));
+      described.size = kernel.getDataLayout().getTypeAllocSize(type);
+      info.valueBytes = described.offset + described.size;
+    } else if (argument.getType()->getPointerAddressSpace() == LocalSpace) {
+      described.kind = ArgumentKind::Local;
+      described.specId = specId++;
+      described.size = std::max<uint64_t>(argument.getParamAlign().valueOrOne().value(), wordBytes);
+    } else {
+      described.kind = ArgumentKind::Buffer;
+      described.binding = binding++;
+    }
+  }
+  info.valueBytes = alignTo(info.valueBytes, wordBytes);
+  if (info.valueBytes > target.maxPushConstantBytes)
+    info.valueBinding = binding;
+  return info;
+}
+
+void applyInterface(Function &kernel, const KernelInfo &info) {
+  LLVMContext &context = kernel.getContext();
+  SmallVector<Type *> parameters;
+  for (const Argument &argument : kernel.args())
+    if (valueTypeOf(argument) == nullptr)
+      parameters.push_back(argument.getType());
+  if (info.valueBytes != 0)
+    parameters.push_back(
+        PointerType::get(context, info.valueBinding ? ConstantSpace : PushConstantSpace));
+
+  Function *adapted = Function::Create(FunctionType::get(kernel.getReturnType(), parameters, false),
+                                       kernel.getLinkage(), kernel.getAddressSpace());
+  kernel.getParent()->getFunctionList().insert(kernel.getIterator(), adapted);
+  adapted->takeName(&kernel);
+  adapted->setCallingConv(kernel.getCallingConv());
+  adapted->setSubprogram(kernel.getSubprogram());
+  adapted->setMetadata("reqd_work_group_size", kernel.getMetadata("reqd_work_group_size"));
+  adapted->splice(adapted->end(), &kernel);
+
+  Argument *block = info.valueBytes != 0 ? std::prev(adapted->arg_end()) : nullptr;
+  if (block != nullptr) {
+    block->setName("values");
+    block->addAttr(Attribute::NoAlias);
+  }
+  IRBuilder<> builder(context);
+  builder.SetInsertPointPastAllocas(adapted);
+  Argument *next = adapted->arg_begin();
+  for (auto [argument, described] : zip(kernel.args(), info.arguments)) {
+    if (described.kind != ArgumentKind::Value) {
+      next->takeName(&argument);
+      if (argument.hasNoAliasAttr())
+        next->addAttr(Attribute::NoAlias);
+      argument.replaceAllUsesWith(next++);
+    } else if (described.size != 0) {
+      argument.replaceAllUsesWith(loadValue(builder, argument, block, described.offset));
+    } else {
+      argument.replaceAllUsesWith(PoisonValue::get(argument.getType()));
+    }
+  }
+  // Calls to it were inlined, but functions that are about to go may still have one.
+  kernel.replaceAllUsesWith(adapted);
+  kernel.eraseFromParent();
+  initializeWorkgroupVariables(builder, *adapted);
+}
+
+} // namespace spvfit

@@ -1,0 +1,256 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "MemoryLayout.h"
+
+#include "Decode.h"
+#include "ValueMap.h"
+#include "spvfit/LLVM/DeviceCalls.h"
+#include "spvfit/LLVM/Diagnostics.h"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+/// A SPIR-V instruction, here the initializer, has at most 65,535 words.
+constexpr uint64_t maxInitializedBytes = uint64_t{65532} * 4;
+constexpr uint64_t maxObjectBytes = 1 << 24;
+
+bool isInInitializer(const Value &value) {
+  return any_of(value.users(), [](const User *user) {
+    return isa<GlobalVariable>(user) || (isa<Constant>(user) && isInInitializer(*user));
+  });
+}
+
+bool isMadeOfCells(const Instruction &access, unsigned bits) {
+  return accessAlignment(access).value() * 8 >= bits &&
+         access.getAccessType()->getScalarSizeInBits() == bits;
+}
+
+/// Only a buffer can be seen through several types. Other memory has one: words,
+/// unless every access agrees on a native type that saves masking or a split.
+unsigned cellSizesOf(const Root &root, const Target &target) {
+  if (root.storageClass == StorageClass::Buffer)
+    return 32 | 64 | 128 | (target.hasStorage(StorageClass::Buffer, 8) ? 8 : 0) |
+           (target.hasStorage(StorageClass::Buffer, 16) ? 16 : 0);
+  const bool isTable =
+      isa<GlobalVariable>(root.object) && root.storageClass == StorageClass::Private;
+  if (isTable || root.storageClass == StorageClass::PushConstant)
+    return hostWordBits;
+  const bool hasAtomics =
+      any_of(root.accesses, [](Instruction *access) { return access->isAtomic(); });
+  for (unsigned bits : {8, 16, 64}) {
+    const bool helps = bits == 64 ? hasAtomics && target.hasAtomic(bits) : !hasAtomics;
+    if (helps && target.hasStorage(root.storageClass, bits) &&
+        all_of(root.accesses, [&](Instruction *access) { return isMadeOfCells(*access, bits); }))
+      return bits;
+  }
+  return hostWordBits;
+}
+
+void planStorage(Root &root, const Target &target) {
+  // A volatile or atomic load counts as a write: it expects one from elsewhere.
+  const bool isShared =
+      root.storageClass == StorageClass::Buffer || root.storageClass == StorageClass::Workgroup;
+  const bool changes = any_of(root.accesses, [](Instruction *access) {
+    return access->mayWriteToMemory() || access->isAtomic();
+  });
+  root.storage = {cellSizesOf(root, target),
+                  isShared && changes ? Sharing::Contended : Sharing::Exclusive};
+
+  for (const Instruction *access : root.accesses) {
+    const auto *update = dyn_cast<AtomicRMWInst>(access);
+    if (const std::optional<AtomicOp> op = update != nullptr ? decodeAtomic(*update) : std::nullopt)
+      root.census.addUpdate(*op, accessBits(*access),
+                            !isStrongerThanMonotonic(update->getOrdering()), !update->use_empty());
+    else
+      root.census.addOtherAccess();
+  }
+}
+
+Result<uint64_t> sizeOf(const Root &root, const DataLayout &layout) {
+  if (auto *allocation = dyn_cast<AllocaInst>(root.object)) {
+    const std::optional<TypeSize> size = allocation->getAllocationSize(layout);
+    BasicBlock *block = allocation->getParent();
+    SmallVector<BasicBlock *> after(successors(block));
+    if (!size || size->isScalable() ||
+        (!allocation->isStaticAlloca() && isPotentiallyReachableFromMany(after, block, nullptr)))
+      return Diagnostic{"Vulkan cannot allocate memory at run time; give it a constant size, "
+                        "outside any loop"};
+    return size->getFixedValue();
+  }
+  const auto &variable = *cast<GlobalVariable>(root.object);
+  if (!variable.getValueType()->isSized() ||
+      (!variable.hasInitializer() && root.storageClass != StorageClass::Workgroup) ||
+      (!variable.hasInitializer() && layout.getTypeAllocSize(variable.getValueType()) == 0))
+    return Diagnostic{"it has no definition; define it, or pass it as a kernel argument"};
+  const bool isWritten =
+      any_of(root.accesses, [](Instruction *access) { return !isa<LoadInst>(access); });
+  if (isWritten && variable.getAddressSpace() != PrivateSpace &&
+      variable.getAddressSpace() != LocalSpace)
+    return Diagnostic{"Vulkan has no writable program-scope variable; pass it as a buffer"};
+  return layout.getTypeAllocSize(variable.getValueType()).getFixedValue();
+}
+
+} // namespace
+
+unsigned accessBits(const Instruction &access) {
+  return access.getDataLayout().getTypeStoreSizeInBits(access.getAccessType());
+}
+
+MemoryLayout::MemoryLayout(Module &module, ArrayRef<Function *> functions, const Target &target)
+    : module(module) {
+  for (GlobalVariable &variable : module.globals())
+    if (isInInitializer(variable))
+      storedGlobals.push_back(&variable);
+  for (Function *function : functions) {
+    auto &analysis = analyses[function] =
+        std::make_unique<PointerAnalysis>(*function, storedGlobals);
+    for (Root &root : analysis->roots())
+      planStorage(root, target);
+  }
+  assignTags();
+}
+
+void MemoryLayout::assignTags() {
+  // Only a root that escapes needs a tag small enough for an address.
+  uint32_t highestEscaping = 1;
+  for (auto &[function, analysis] : analyses) {
+    uint32_t last = storedGlobals.size();
+    for (Root &root : analysis->roots())
+      if (const auto stored = find(storedGlobals, root.object); stored != storedGlobals.end())
+        root.tag = stored - storedGlobals.begin() + 1;
+      else if (root.escapes)
+        root.tag = ++last;
+    highestEscaping = std::max(highestEscaping, last);
+    for (Root &root : analysis->roots())
+      if (root.tag == 0)
+        root.tag = ++last;
+  }
+  shift = hostWordBits - std::bit_width(highestEscaping);
+}
+
+std::optional<uint32_t> MemoryLayout::sizeLimitOf(const Root &root, const Function &function) {
+  const PointerAnalysis &pointers = pointersOf(function);
+  const bool isDecoded = any_of(pointers.decoders(), [&](const Instruction *decoder) {
+    return is_contained(pointers.rootsOf(decoder), &root);
+  });
+  if (!isDecoded || module.getDataLayout().getPointerTypeSizeInBits(root.object->getType()) == 64)
+    return std::nullopt;
+  return (1U << shift) - std::min(2 * addressBias, 1U << shift);
+}
+
+Status MemoryLayout::writeConstant(Constant &constant, uint64_t bit, APInt &image) {
+  const DataLayout &layout = module.getDataLayout();
+  Type *type = constant.getType();
+  if (constant.isNullValue() || isa<UndefValue>(constant))
+    return Success{};
+  if (type->isAggregateType() || type->isVectorTy()) {
+    auto *structure = dyn_cast<StructType>(type);
+    for (unsigned i = 0; Constant *member = constant.getAggregateElement(i); ++i) {
+      const uint64_t stride = type->isVectorTy() ? layout.getTypeSizeInBits(member->getType())
+                                                 : layout.getTypeAllocSizeInBits(member->getType());
+      const uint64_t offset = structure != nullptr
+                                  ? layout.getStructLayout(structure)->getElementOffsetInBits(i)
+                                  : i * stride;
+      if (Status status = writeConstant(*member, bit + offset, image); !status)
+        return status;
+    }
+    if (!isa<ConstantExpr>(constant))
+      return Success{};
+  } else if (const auto *integer = dyn_cast<ConstantInt>(&constant)) {
+    image.insertBits(integer->getValue(), bit);
+    return Success{};
+  } else if (const auto *number = dyn_cast<ConstantFP>(&constant)) {
+    image.insertBits(number->getValueAPF().bitcastToAPInt(), bit);
+    return Success{};
+  }
+
+  const Value *pointer = &constant;
+  if (const auto *conversion = dyn_cast<PtrToIntOperator>(pointer))
+    pointer = conversion->getPointerOperand();
+  if (pointer->getType()->isPointerTy()) {
+    APInt offset(layout.getIndexTypeSizeInBits(pointer->getType()), 0);
+    const auto stored =
+        find(storedGlobals, pointer->stripAndAccumulateConstantOffsets(layout, offset, true));
+    if (stored != storedGlobals.end()) {
+      const uint64_t tag = stored - storedGlobals.begin() + 1;
+      const APInt address =
+          offset + addressBias + (tag << (offset.getBitWidth() == 64 ? 32 : shift));
+      image.insertBits(address.zextOrTrunc(layout.getTypeSizeInBits(type)), bit);
+      return Success{};
+    }
+  }
+  Constant *folded = ConstantFoldConstant(&constant, layout);
+  if (folded != &constant && !isa<ConstantExpr>(folded))
+    return writeConstant(*folded, bit, image);
+  return Diagnostic{
+      "its initializer holds something other than numbers and addresses of variables"};
+}
+
+Result<Constant *> MemoryLayout::wordsOf(GlobalVariable &variable, uint64_t bytes) {
+  if (bytes > maxInitializedBytes)
+    return Diagnostic{"its initializer is past SPIR-V's limit of " +
+                      std::to_string(maxInitializedBytes) + " bytes; pass it as a buffer"};
+  APInt image(bytes * 8, 0);
+  if (Status status = writeConstant(*variable.getInitializer(), 0, image); !status)
+    return status.error();
+  SmallVector<uint32_t> words;
+  for (unsigned bit = 0; bit < image.getBitWidth(); bit += hostWordBits)
+    words.push_back(image.extractBitsAsZExtValue(hostWordBits, bit));
+  return ConstantDataArray::get(module.getContext(), words);
+}
+
+Result<GlobalVariable *> MemoryLayout::replaceGlobal(GlobalVariable &variable, ArrayType *type) {
+  GlobalVariable *&replacement = replacements[{&variable, type}];
+  if (replacement != nullptr)
+    return replacement;
+  const bool isLocal = variable.getAddressSpace() == LocalSpace;
+  const Result<Constant *> initializer =
+      isLocal ? PoisonValue::get(type)
+              : wordsOf(variable, module.getDataLayout().getTypeAllocSize(type));
+  if (!initializer)
+    return initializer.error();
+  replacement =
+      new GlobalVariable(module, type, variable.isConstant() && !isLocal,
+                         GlobalValue::InternalLinkage, *initializer, variable.getName() + ".cells",
+                         nullptr, GlobalValue::NotThreadLocal, variable.getAddressSpace());
+  return replacement;
+}
+
+Status MemoryLayout::createReplacement(Root &root, const Function &function, IRBuilderBase &entry) {
+  auto refusal = [&](const std::string &reason) {
+    const std::string name =
+        root.object->hasName() ? " '" + root.object->getName().str() + "'" : "";
+    const bool isUsed = isa<GlobalVariable>(root.object) && !root.accesses.empty();
+    return Diagnostic{"cannot compile the variable" + name + ": " + reason,
+                      locationOf(isUsed ? *root.accesses.front() : *root.object)};
+  };
+  const Result<uint64_t> bytes = sizeOf(root, module.getDataLayout());
+  if (!bytes)
+    return refusal(bytes.error().message);
+  const uint64_t limit =
+      std::min<uint64_t>(maxObjectBytes, sizeLimitOf(root, function).value_or(UINT32_MAX));
+  if (*bytes > limit)
+    return refusal("its " + std::to_string(*bytes) + " bytes are past the limit of " +
+                   std::to_string(limit) + "; pass it as a buffer");
+
+  const unsigned cellBits = root.storage.cellSizes;
+  ArrayType *type = ArrayType::get(entry.getIntNTy(cellBits),
+                                   std::max<uint64_t>(llvm::divideCeil(*bytes * 8, cellBits), 1));
+  if (isa<AllocaInst>(root.object)) {
+    root.replacement = entry.CreateAlloca(type, nullptr, root.object->getName());
+    return Success{};
+  }
+  const Result<GlobalVariable *> global = replaceGlobal(*cast<GlobalVariable>(root.object), type);
+  if (!global)
+    return refusal(global.error().message);
+  root.replacement = *global;
+  return Success{};
+}
+
+} // namespace spvfit

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "spvfit/LLVM/Passes.h"
+
+#include "spvfit/LLVM/DeviceCalls.h"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Passes/PassBuilder.h>
+
+using namespace llvm;
+
+namespace spvfit {
+
+void internalize(Module &module) {
+  for (const char *name : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"})
+    if (GlobalVariable *list = module.getNamedGlobal(name))
+      list->eraseFromParent();
+  for (GlobalObject &object : module.global_objects()) {
+    auto *function = dyn_cast<Function>(&object);
+    object.setComdat(nullptr);
+    if (function != nullptr && isKernel(*function))
+      object.setLinkage(GlobalValue::ExternalLinkage);
+    else if (!object.isDeclaration())
+      object.setLinkage(GlobalValue::InternalLinkage);
+  }
+  for (GlobalAlias &alias : make_early_inc_range(module.aliases())) {
+    alias.replaceAllUsesWith(alias.getAliasee());
+    alias.eraseFromParent();
+  }
+}
+
+void optimize(Module &module) {
+  // Otherwise the body of a C99 inline function would be dropped unless inlined.
+  internalize(module);
+  runPipeline(module, "default<O2>");
+}
+
+void runPipeline(Module &module, StringRef pipeline) {
+  // A device has no C library for the optimizer to call.
+  TargetLibraryInfoImpl library(module.getTargetTriple());
+  library.disableAllFunctions();
+
+  PipelineTuningOptions tuning;
+  tuning.LoopVectorization = true;
+  tuning.SLPVectorization = true;
+  PassBuilder builder(nullptr, tuning);
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+  functions.registerPass([&] { return TargetLibraryAnalysis(library); });
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+
+  ModulePassManager passes;
+  cantFail(builder.parsePassPipeline(passes, pipeline));
+  passes.run(module, modules);
+}
+
+} // namespace spvfit

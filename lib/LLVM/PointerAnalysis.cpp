@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "PointerAnalysis.h"
+
+#include "Types.h"
+#include "spvfit/LLVM/DeviceCalls.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+/// The widest access is four words.
+constexpr unsigned largestUnit = 16;
+
+StorageClass storageClassOf(const Value &object) {
+  const unsigned space = object.getType()->getPointerAddressSpace();
+  if (space == LocalSpace)
+    return StorageClass::Workgroup;
+  if (!isa<Argument>(object))
+    return StorageClass::Private;
+  return space == PushConstantSpace ? StorageClass::PushConstant : StorageClass::Buffer;
+}
+
+bool isDecoder(const Instruction &instruction) {
+  return containsPointer(instruction.getType()) &&
+         (isa<IntToPtrInst>(instruction) || instruction.mayReadFromMemory());
+}
+
+bool isEscape(const Use &use) {
+  auto *user = cast<Instruction>(use.getUser());
+  if (isa<PtrToIntInst, PtrToAddrInst>(user))
+    return true;
+  const unsigned addressOperand = isa<StoreInst>(user) ? 1 : 0;
+  return accessedPointer(*user) != nullptr && use.getOperandNo() != addressOperand;
+}
+
+/// Visits `from`, then whatever is computed from it while `visit` returns true.
+void forEachDerived(Value *from, const Function &function, function_ref<bool(Value *)> visit) {
+  SmallVector<Value *> work{from};
+  while (!work.empty()) {
+    Value *value = work.pop_back_val();
+    if (!visit(value))
+      continue;
+    for (User *user : value->users())
+      if (auto *next = dyn_cast<Instruction>(user);
+          next != nullptr && next->getFunction() == &function && containsPointer(next->getType()) &&
+          !isDecoder(*next))
+        work.push_back(next);
+  }
+}
+
+bool mayDecodeTo(const Instruction &decoder, const Root &root) {
+  if (!decoder.getType()->isPtrOrPtrVectorTy())
+    return true;
+  const unsigned space = decoder.getType()->getPointerAddressSpace();
+  const unsigned rootSpace = root.object->getType()->getPointerAddressSpace();
+  return space == rootSpace || space == GenericSpace || rootSpace == GenericSpace;
+}
+
+/// Moves constant factors of the index into the scale, where no wrap can hide in them.
+OffsetSum::Term factorOut(OffsetSum::Term term, unsigned addressBits) {
+  using namespace PatternMatch;
+  for (;;) {
+    Value *inner = nullptr;
+    const APInt *factor = nullptr;
+    const bool isShift =
+        match(term.index, m_Shl(m_Value(inner), m_APInt(factor))) && factor->ult(32);
+    if (!isShift &&
+        !(match(term.index, m_Mul(m_Value(inner), m_APInt(factor))) && factor->isSignedIntN(32)))
+      return term;
+    const bool wrapsFarAway = std::min(addressBits, inner->getType()->getScalarSizeInBits()) >= 64;
+    if (!wrapsFarAway && !cast<OverflowingBinaryOperator>(term.index)->hasNoSignedWrap())
+      return term;
+    term = {inner,
+            isShift ? term.scale << factor->getZExtValue() : term.scale * factor->getSExtValue()};
+  }
+}
+
+/// These keep the unit that their pointer operands have in common.
+bool keepsUnit(const Value &value) {
+  return value.getType()->isPointerTy() &&
+         isa<GetElementPtrInst, PHINode, SelectInst, FreezeInst, AddrSpaceCastInst, BitCastInst>(
+             value);
+}
+
+} // namespace
+
+OffsetSum offsetOf(const GetElementPtrInst &gep) {
+  const DataLayout &layout = gep.getDataLayout();
+  const unsigned addressBits = layout.getIndexSizeInBits(gep.getAddressSpace());
+  // A 32-bit address may wrap on purpose, which only a count of bytes follows.
+  const bool mayWrap = addressBits < 64 && !gep.hasNoUnsignedSignedWrap();
+
+  OffsetSum sum{{}, 0, 1};
+  for (auto step = gep_type_begin(gep); step != gep_type_end(gep); ++step) {
+    Value *index = step.getOperand();
+    if (StructType *structure = step.getStructTypeOrNull()) {
+      const uint64_t field = cast<Constant>(index)->getUniqueInteger().getZExtValue();
+      sum.constant += layout.getStructLayout(structure)->getElementOffset(field);
+    } else if (const auto *known = dyn_cast<ConstantInt>(index)) {
+      sum.constant += known->getValue().sextOrTrunc(addressBits).getSExtValue() *
+                      step.getSequentialElementStride(layout).getFixedValue();
+    } else {
+      const OffsetSum::Term term{index, step.getSequentialElementStride(layout)};
+      sum.terms.push_back(mayWrap ? term : factorOut(term, addressBits));
+    }
+  }
+  uint64_t unit = MinAlign(mayWrap ? 1 : largestUnit, sum.constant);
+  for (const OffsetSum::Term &term : sum.terms)
+    unit = MinAlign(unit, term.scale);
+  sum.unit = unit;
+  return sum;
+}
+
+Value *accessedPointer(Instruction &instruction) {
+  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
+    return instruction.getOperand(0);
+  return getLoadStorePointerOperand(&instruction);
+}
+
+Align accessAlignment(const Instruction &access) {
+  if (const auto *update = dyn_cast<AtomicRMWInst>(&access))
+    return update->getAlign();
+  if (const auto *exchange = dyn_cast<AtomicCmpXchgInst>(&access))
+    return exchange->getAlign();
+  return getLoadStoreAlignment(&access);
+}
+
+PointerAnalysis::PointerAnalysis(Function &function, ArrayRef<GlobalVariable *> storedGlobals) {
+  SetVector<Value *> objects;
+  for (Argument &argument : function.args())
+    if (argument.getType()->isPointerTy())
+      objects.insert(&argument);
+  for (Instruction &instruction : instructions(function)) {
+    if (isa<AllocaInst>(instruction))
+      objects.insert(&instruction);
+    if (isDecoder(instruction))
+      allDecoders.push_back(&instruction);
+    for (Value *operand : instruction.operand_values())
+      if (isa<GlobalVariable>(operand))
+        objects.insert(operand);
+  }
+  if (!allDecoders.empty())
+    objects.insert_range(storedGlobals);
+
+  auto spread = [&](Root &root, Value *from) {
+    forEachDerived(from, function, [&](Value *pointer) {
+      SmallVector<Root *, 1> &roots = pointees[pointer];
+      if (!roots.empty() && roots.back() == &root)
+        return false;
+      roots.push_back(&root);
+      root.escapes |= any_of(pointer->uses(), [&](const Use &use) {
+        const auto *user = dyn_cast<Instruction>(use.getUser());
+        return user != nullptr && user->getFunction() == &function && isEscape(use);
+      });
+      return true;
+    });
+  };
+  for (Value *object : objects) {
+    Root &root = *allRoots.emplace_back(std::make_unique<Root>());
+    root.object = object;
+    root.storageClass = storageClassOf(*object);
+    root.escapes = is_contained(storedGlobals, object);
+    spread(root, object);
+    for (Instruction *decoder : allDecoders)
+      if (root.escapes && mayDecodeTo(*decoder, root))
+        spread(root, decoder);
+  }
+  for (Instruction *decoder : allDecoders)
+    forEachDerived(decoder, function,
+                   [&](Value *pointer) { return decoded.insert(pointer).second; });
+
+  for (Instruction &instruction : instructions(function))
+    for (Root *root : rootsOf(accessedPointer(instruction)))
+      root->accesses.push_back(&instruction);
+  findUnits(function);
+}
+
+ArrayRef<Root *> PointerAnalysis::rootsOf(const Value *pointer) const {
+  const auto found = pointees.find(pointer);
+  return found == pointees.end() ? ArrayRef<Root *>() : found->second;
+}
+
+unsigned PointerAnalysis::unitOf(const Value *pointer) const {
+  if (keepsUnit(*pointer))
+    return units.lookup_or(pointer, largestUnit);
+  return pointer->getType()->isPointerTy() && isa<Argument, Constant, AllocaInst>(pointer)
+             ? largestUnit
+             : 1;
+}
+
+void PointerAnalysis::findUnits(Function &function) {
+  // Units start at their largest and only shrink, so that loops settle.
+  SmallVector<Instruction *> work(make_pointer_range(instructions(function)));
+  while (!work.empty()) {
+    Instruction *instruction = work.pop_back_val();
+    if (!keepsUnit(*instruction))
+      continue;
+    const auto *gep = dyn_cast<GetElementPtrInst>(instruction);
+    unsigned unit = gep != nullptr ? offsetOf(*gep).unit : largestUnit;
+    for (const Value *operand : instruction->operand_values())
+      if (operand->getType()->isPointerTy())
+        unit = std::min(unit, unitOf(operand));
+    if (unit == unitOf(instruction))
+      continue;
+    units[instruction] = unit;
+    for (User *user : instruction->users())
+      work.push_back(cast<Instruction>(user));
+  }
+}
+
+} // namespace spvfit

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The steps of legalizeForVulkan, in the order in which they run.
+
+#ifndef SPVFIT_LIB_LLVM_STAGES_H
+#define SPVFIT_LIB_LLVM_STAGES_H
+
+#include "spvfit/LLVM/Legalize.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace spvfit {
+
+/// Vulkan has no pointer that can cross a call, so this inlines every function
+/// that handles one. It also deletes what no kernel reaches.
+Status inlinePointerFunctions(llvm::Module &module, const Target &target);
+
+Result<KernelInfo> describeKernel(const llvm::Function &kernel, const Target &target);
+
+/// Replaces the kernel by one that loads its by-value arguments from memory,
+/// and that gives workgroup variables their initial values.
+void applyInterface(llvm::Function &kernel, const KernelInfo &info);
+
+/// Refuses unknown types and functions, and f64 arithmetic without Float64.
+Status checkOperations(const llvm::Function &function, const Target &target);
+
+/// Rewrites what neither the core nor the device has in terms of what one has.
+void expandOperations(llvm::Function &function, const Target &target);
+
+/// Each of these inserts the equivalent of one instruction before it, or
+/// returns null if it has none to offer. An instruction with no result stands
+/// for itself.
+llvm::Value *expandMemoryOperation(llvm::IRBuilderBase &builder, llvm::Instruction &instruction);
+llvm::Value *expandFloatOperation(llvm::IRBuilderBase &builder, llvm::Instruction &instruction,
+                                  const Target &target);
+
+/// Marks a comparison of pointers that should look at their offsets alone.
+inline constexpr llvm::StringLiteral compareOffsetsOnly = "spvfit.offsets";
+
+} // namespace spvfit
+
+#endif // SPVFIT_LIB_LLVM_STAGES_H

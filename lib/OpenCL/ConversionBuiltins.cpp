@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The families whose names carry a length, a rounding or a saturation:
+// convert_, vload and vstore.
+
+#include "BuiltinCall.h"
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+std::optional<Rounding> consumeRounding(StringRef &name) {
+  constexpr std::array suffixes{"_rte", "_rtz", "_rtp", "_rtn"};
+  for (auto [index, suffix] : enumerate(suffixes))
+    if (name.consume_back(suffix))
+      return static_cast<Rounding>(index);
+  return std::nullopt;
+}
+
+Value *clampToInteger(BuiltinCall &c, Value *value, bool toSigned) {
+  Type *type = value->getType();
+  const unsigned width = type->getScalarSizeInBits();
+  const unsigned toBits = c.resultType()->getScalarSizeInBits() - (toSigned ? 1 : 0);
+  const bool isNarrowing = toBits < width - (c.isSigned() ? 1 : 0);
+  const APInt largest = APInt::getLowBitsSet(width, std::min(toBits, width));
+  if (c.isSigned() && (!toSigned || isNarrowing))
+    value = c.binary(Intrinsic::smax, value,
+                     ConstantInt::get(type, toSigned ? ~largest : APInt(width, 0)));
+  if (isNarrowing)
+    value = c.binary(c.isSigned() ? Intrinsic::smin : Intrinsic::umin, value,
+                     ConstantInt::get(type, largest));
+  return value;
+}
+
+Value *convert(BuiltinCall &c, StringRef name) {
+  const std::optional<Rounding> rounding = consumeRounding(name);
+  const bool saturates = name.consume_back("_sat");
+  const bool toSigned = !name.starts_with("u");
+  Value *value = c.raw(0);
+  Type *to = c.resultType();
+
+  if (to->isFPOrFPVectorTy())
+    return value->getType() == to
+               ? value
+               : createRoundedConversion(c, value,
+                                         c.isSigned() ? Signedness::Signed : Signedness::Unsigned,
+                                         to, rounding.value_or(Rounding::NearestEven));
+  if (value->getType()->isIntOrIntVectorTy())
+    return c.CreateIntCast(saturates ? clampToInteger(c, value, toSigned) : value, to,
+                           c.isSigned());
+
+  constexpr std::array roundings{Intrinsic::roundeven, Intrinsic::trunc, Intrinsic::ceil,
+                                 Intrinsic::floor};
+  if (rounding && *rounding != Rounding::TowardZero)
+    value = c.unary(roundings[static_cast<size_t>(*rounding)], value);
+  if (saturates)
+    return c.CreateIntrinsic(to, toSigned ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat, value);
+  return toSigned ? c.CreateFPToSI(value, to) : c.CreateFPToUI(value, to);
+}
+
+/// `name` is what follows "vload" or "vstore".
+Value *moveVector(BuiltinCall &c, StringRef name, bool isStore) {
+  const Rounding rounding = consumeRounding(name).value_or(Rounding::NearestEven);
+  const bool isAligned = name.consume_front("a");
+  const bool isHalf = name.consume_front("_half");
+  if (!all_of(name, isDigit) || c.call.arg_size() != (isStore ? 3 : 2))
+    return nullptr;
+
+  Type *valueType = isStore ? c.raw(0)->getType() : c.resultType();
+  Type *stored = isHalf ? valueType->getWithNewType(c.getHalfTy()) : valueType;
+  const unsigned lanes = stored->isVectorTy() ? cast<FixedVectorType>(stored)->getNumElements() : 1;
+  const uint64_t stride = isAligned ? PowerOf2Ceil(lanes) : lanes;
+  const Align alignment(PowerOf2Ceil(stored->getScalarSizeInBits() / 8) * (isAligned ? stride : 1));
+  Value *address = c.CreateInBoundsGEP(ArrayType::get(stored->getScalarType(), stride),
+                                       c.raw(isStore ? 2 : 1), c.raw(isStore ? 1 : 0));
+  auto converted = [&](Value *value, Type *to) {
+    return isHalf ? createRoundedConversion(c, value, Signedness::Signed, to, rounding) : value;
+  };
+  return isStore ? c.CreateAlignedStore(converted(c.raw(0), stored), address, alignment)
+                 : converted(c.CreateAlignedLoad(stored, address, alignment), valueType);
+}
+
+} // namespace
+
+Value *lowerConversionBuiltin(BuiltinCall &call) {
+  StringRef name = call.name;
+  if (name.consume_front("convert_"))
+    return call.call.arg_size() == 1 ? convert(call, name) : nullptr;
+  const bool isStore = name.consume_front("vstore");
+  return isStore || name.consume_front("vload") ? moveVector(call, name, isStore) : nullptr;
+}
+
+} // namespace spvfit

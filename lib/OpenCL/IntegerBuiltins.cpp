@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The integer functions. One that needs more bits simply uses a wider type.
+
+#include "BuiltinCall.h"
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+template <Intrinsic::ID Signed, Intrinsic::ID Unsigned>
+Value *bySign(BuiltinCall &c, Value *x, Value *y) {
+  return c.binary(c.isSigned() ? Signed : Unsigned, x, y);
+}
+
+template <Value *(*Function)(BuiltinCall &, Value *, Value *)> Value *onArguments(BuiltinCall &c) {
+  Value *x = c[0];
+  return Function(c, x, c[1]);
+}
+
+constexpr auto smaller = bySign<Intrinsic::smin, Intrinsic::umin>;
+constexpr auto larger = bySign<Intrinsic::smax, Intrinsic::umax>;
+
+Value *widened(BuiltinCall &c, Value *x) {
+  return c.CreateIntCast(
+      x, x->getType()->getWithNewBitWidth(2 * x->getType()->getScalarSizeInBits()), c.isSigned());
+}
+
+Value *wideProduct(BuiltinCall &c) {
+  Value *x = widened(c, c[0]);
+  return c.CreateMul(x, widened(c, c[1]));
+}
+
+Value *highProduct(BuiltinCall &c) {
+  return c.CreateTrunc(c.CreateLShr(wideProduct(c), c.resultType()->getScalarSizeInBits()),
+                       c.resultType());
+}
+
+Value *saturatedMultiplyAdd(BuiltinCall &c) {
+  const unsigned width = c.resultType()->getScalarSizeInBits();
+  auto limit = [&](const APInt &value) {
+    return widened(c, ConstantInt::get(c.resultType(), value));
+  };
+  Value *product = wideProduct(c);
+  Value *sum = c.CreateAdd(product, widened(c, c[2]));
+  sum = smaller(c, sum,
+                limit(c.isSigned() ? APInt::getSignedMaxValue(width) : APInt::getMaxValue(width)));
+  if (c.isSigned())
+    sum = larger(c, sum, limit(APInt::getSignedMinValue(width)));
+  return c.CreateTrunc(sum, c.resultType());
+}
+
+/// x + y is 2 * (x & y) + (x ^ y), and also 2 * (x | y) - (x ^ y).
+template <bool RoundsUp> Value *average(BuiltinCall &c, Value *x, Value *y) {
+  Value *differing = c.CreateXor(x, y);
+  Value *half = c.isSigned() ? c.CreateAShr(differing, 1) : c.CreateLShr(differing, 1);
+  return RoundsUp ? c.CreateSub(c.CreateOr(x, y), half) : c.CreateAdd(c.CreateAnd(x, y), half);
+}
+
+Value *distance(BuiltinCall &c, Value *x, Value *y) {
+  Value *high = larger(c, x, y);
+  return c.CreateSub(high, smaller(c, x, y));
+}
+
+Value *clamp(BuiltinCall &c) {
+  Value *raised = onArguments<larger>(c);
+  return smaller(c, raised, c[2]);
+}
+
+Value *upsample(BuiltinCall &c) {
+  Type *type = c.resultType();
+  Value *high = c.CreateShl(c.CreateZExt(c[0], type), type->getScalarSizeInBits() / 2);
+  return c.CreateOr(high, c.CreateZExt(c[1], type));
+}
+
+template <Intrinsic::ID Id> Value *definedEverywhere(BuiltinCall &c) {
+  return c.binary(Id, c[0], c.getFalse());
+}
+
+constexpr auto rows = std::to_array<BuiltinRow>({
+    {"abs", 1,
+     [](BuiltinCall &c) { return c.isSigned() ? definedEverywhere<Intrinsic::abs>(c) : c[0]; }},
+    {"abs_diff", 2, onArguments<distance>},
+    {"add_sat", 2, onArguments<bySign<Intrinsic::sadd_sat, Intrinsic::uadd_sat>>},
+    {"sub_sat", 2, onArguments<bySign<Intrinsic::ssub_sat, Intrinsic::usub_sat>>},
+    {"hadd", 2, onArguments<average<false>>},
+    {"rhadd", 2, onArguments<average<true>>},
+    {"min", 2, onArguments<smaller>},
+    {"max", 2, onArguments<larger>},
+    {"clamp", 3, clamp},
+    {"clz", 1, definedEverywhere<Intrinsic::ctlz>},
+    {"ctz", 1, definedEverywhere<Intrinsic::cttz>},
+    {"popcount", 1, [](BuiltinCall &c) { return c.unary(Intrinsic::ctpop, c[0]); }},
+    {"mul_hi", 2, highProduct},
+    {"mad_hi", 3, [](BuiltinCall &c) { return c.CreateAdd(highProduct(c), c[2]); }},
+    {"mad_sat", 3, saturatedMultiplyAdd},
+    {"mul24", 2, [](BuiltinCall &c) { return c.CreateMul(c[0], c[1]); }},
+    {"mad24", 3, [](BuiltinCall &c) { return c.CreateAdd(c.CreateMul(c[0], c[1]), c[2]); }},
+    {"rotate", 2,
+     [](BuiltinCall &c) -> Value * {
+       return c.CreateIntrinsic(c.resultType(), Intrinsic::fshl, {c[0], c[0], c[1]});
+     }},
+    {"upsample", 2, upsample},
+});
+
+} // namespace
+
+Value *lowerIntegerBuiltin(BuiltinCall &call) {
+  if (call.call.arg_empty() || !call.raw(0)->getType()->isIntOrIntVectorTy())
+    return nullptr;
+  return lowerByTable(call, rows, call.name);
+}
+
+} // namespace spvfit

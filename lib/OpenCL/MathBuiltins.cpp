@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The math, common and geometric functions, with their native_, half_ and fast_
+// forms. They have the precision of the device's operations that they use.
+
+#include "BuiltinCall.h"
+#include "spvfit/LLVM/Real.h"
+
+#include <numbers>
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+using std::numbers::pi;
+
+/// A formula of several steps on half works in float, and rounds once.
+Real argument(BuiltinCall &c, unsigned position) {
+  Value *value = c[position];
+  Type *type = value->getType();
+  return {c, type->getScalarType()->isHalfTy()
+                 ? c.CreateFPExt(value, type->getWithNewType(c.getFloatTy()))
+                 : value};
+}
+
+template <typename... Reals> constexpr unsigned arityOf(Real (*)(Reals...)) {
+  return sizeof...(Reals);
+}
+
+template <auto Formula> Value *evaluate(BuiltinCall &c) {
+  return [&]<unsigned... Position>(std::integer_sequence<unsigned, Position...>) {
+    return c.CreateFPTrunc(std::apply(Formula, std::tuple{argument(c, Position)...}).value,
+                           c.resultType());
+  }(std::make_integer_sequence<unsigned, arityOf(Formula)>());
+}
+
+template <auto Formula> constexpr BuiltinRow formula(StringRef name) {
+  return {name, arityOf(+Formula), evaluate<+Formula>};
+}
+
+template <Intrinsic::ID Id> Value *callIntrinsic(BuiltinCall &c) {
+  SmallVector<Value *> arguments;
+  for (unsigned position = 0; position < c.call.arg_size(); ++position)
+    arguments.push_back(c[position]);
+  return c.CreateIntrinsic(c.resultType(), Id, arguments);
+}
+
+/// For the intrinsics with two results, the second of which OpenCL stores. Lane
+/// by lane, because LLVM 22's InstCombine breaks the vector form after a shuffle.
+template <Intrinsic::ID Id> Value *storeSecond(BuiltinCall &c) {
+  Type *type = c.resultType();
+  Type *second = Id == Intrinsic::frexp ? type->getWithNewType(c.getInt32Ty()) : type;
+  Type *pair = StructType::get(type->getScalarType(), second->getScalarType());
+  std::array<Value *, 2> results{PoisonValue::get(type), PoisonValue::get(second)};
+  const auto *vector = dyn_cast<FixedVectorType>(type);
+  for (unsigned lane = 0; lane < (vector != nullptr ? vector->getNumElements() : 1); ++lane) {
+    Value *both =
+        c.CreateIntrinsic(pair, Id, vector != nullptr ? c.CreateExtractElement(c[0], lane) : c[0]);
+    for (auto [position, result] : enumerate(results)) {
+      Value *scalar = c.CreateExtractValue(both, position);
+      result = vector != nullptr ? c.CreateInsertElement(result, scalar, lane) : scalar;
+    }
+  }
+  c.storeResult(results[1], 1);
+  return results[0];
+}
+
+Real squareRoot(const Real &x) { return x.apply(Intrinsic::sqrt); }
+
+Real clamp(Real x, Real low, Real high) {
+  return x.apply(Intrinsic::maxnum, low).apply(Intrinsic::minnum, high);
+}
+
+Real smoothStep(Real low, Real high, Real x) {
+  const Real t = clamp((x - low) / (high - low), x.number(0), x.number(1));
+  return t * t * (3 - 2 * t);
+}
+
+Real sign(Real x) {
+  return choose(x.is(fcNan), 0, choose(x.is(fcZero), x, x.number(1).withSignOf(x)));
+}
+
+Real dot(Real a, Real b) {
+  const Real products = a * b;
+  const Type *type = products.value->getType();
+  if (!type->isVectorTy())
+    return products;
+  return a.with(a.builder.CreateFAddReduce(ConstantFP::getNegativeZero(type->getScalarType()),
+                                           products.value));
+}
+
+Real length(Real x) { return squareRoot(dot(x, x)); }
+
+Real normalize(Real x) {
+  Real norm = length(x);
+  if (const auto *vector = dyn_cast<FixedVectorType>(x.value->getType()))
+    norm.value = x.builder.CreateVectorSplat(vector->getNumElements(), norm.value);
+  return choose(norm == 0, x, x / norm);
+}
+
+Real cross(Real a, Real b) {
+  const unsigned lanes = cast<FixedVectorType>(a.value->getType())->getNumElements();
+  auto rotated = [&](const Real &v, int by) {
+    // A fourth lane comes from the zeros.
+    const std::array picks{by, (by + 1) % 3, (by + 2) % 3, 4};
+    return v.with(v.builder.CreateShuffleVector(v.value, v.number(0).value,
+                                                ArrayRef(picks).take_front(lanes)));
+  };
+  return rotated(a, 1) * rotated(b, 2) - rotated(a, 2) * rotated(b, 1);
+}
+
+Value *fraction(BuiltinCall &c) {
+  const Real x{c, c[0]};
+  const Real floor = x.apply(Intrinsic::floor);
+  c.storeResult(floor.value, 1);
+  APFloat belowOne = APFloat::getOne(c.resultType()->getScalarType()->getFltSemantics());
+  belowOne.next(/*nextDown=*/true);
+  const Real capped =
+      (x - floor).apply(Intrinsic::minnum, x.with(ConstantFP::get(c.resultType(), belowOne)));
+  return choose(x.is(fcNan | fcZero), x, choose(x.is(fcInf), x.number(0).withSignOf(x), capped))
+      .value;
+}
+
+Value *integerPower(BuiltinCall &c) {
+  const Real x = argument(c, 0);
+  const Real magnitude =
+      x.abs().apply(Intrinsic::pow, x.with(c.CreateSIToFP(c[1], x.value->getType())));
+  const Condition isOdd{c, c.CreateIsNotNull(c.CreateAnd(c[1], 1))};
+  return c.CreateFPTrunc(choose(isOdd, magnitude.withSignOf(x), magnitude).value, c.resultType());
+}
+
+constexpr auto rows = std::to_array<BuiltinRow>({
+    {"acos", 1, callIntrinsic<Intrinsic::acos>},
+    {"asin", 1, callIntrinsic<Intrinsic::asin>},
+    {"atan", 1, callIntrinsic<Intrinsic::atan>},
+    {"atan2", 2, callIntrinsic<Intrinsic::atan2>},
+    {"ceil", 1, callIntrinsic<Intrinsic::ceil>},
+    {"copysign", 2, callIntrinsic<Intrinsic::copysign>},
+    {"cos", 1, callIntrinsic<Intrinsic::cos>},
+    {"cosh", 1, callIntrinsic<Intrinsic::cosh>},
+    {"exp", 1, callIntrinsic<Intrinsic::exp>},
+    {"exp2", 1, callIntrinsic<Intrinsic::exp2>},
+    {"exp10", 1, callIntrinsic<Intrinsic::exp10>},
+    {"fabs", 1, callIntrinsic<Intrinsic::fabs>},
+    {"floor", 1, callIntrinsic<Intrinsic::floor>},
+    {"fma", 3, callIntrinsic<Intrinsic::fma>},
+    {"fmax", 2, callIntrinsic<Intrinsic::maxnum>},
+    {"fmin", 2, callIntrinsic<Intrinsic::minnum>},
+    {"ldexp", 2, callIntrinsic<Intrinsic::ldexp>},
+    {"log", 1, callIntrinsic<Intrinsic::log>},
+    {"log2", 1, callIntrinsic<Intrinsic::log2>},
+    {"log10", 1, callIntrinsic<Intrinsic::log10>},
+    {"mad", 3, callIntrinsic<Intrinsic::fmuladd>},
+    {"max", 2, callIntrinsic<Intrinsic::maxnum>},
+    {"min", 2, callIntrinsic<Intrinsic::minnum>},
+    {"pow", 2, callIntrinsic<Intrinsic::pow>},
+    {"powr", 2, callIntrinsic<Intrinsic::pow>},
+    {"rint", 1, callIntrinsic<Intrinsic::roundeven>},
+    {"round", 1, callIntrinsic<Intrinsic::round>},
+    {"sin", 1, callIntrinsic<Intrinsic::sin>},
+    {"sinh", 1, callIntrinsic<Intrinsic::sinh>},
+    {"sqrt", 1, callIntrinsic<Intrinsic::sqrt>},
+    {"tan", 1, callIntrinsic<Intrinsic::tan>},
+    {"tanh", 1, callIntrinsic<Intrinsic::tanh>},
+    {"trunc", 1, callIntrinsic<Intrinsic::trunc>},
+    {"frexp", 2, storeSecond<Intrinsic::frexp>},
+    {"modf", 2, storeSecond<Intrinsic::modf>},
+    {"sincos", 2, storeSecond<Intrinsic::sincos>},
+    {"fract", 2, fraction},
+    {"pown", 2, integerPower},
+    formula<[](Real x, Real y) { return x.with(x.builder.CreateFRem(x.value, y.value)); }>("fmod"),
+    formula<[](Real x, Real y) { return x / y; }>("divide"),
+    formula<[](Real x) { return 1 / x; }>("recip"),
+    formula<[](Real x) { return 1 / squareRoot(x); }>("rsqrt"),
+    formula<[](Real x, Real y) { return choose(y >= x, 0, x - y); }>("fdim"),
+    formula<[](Real x) { return x * (180 / pi); }>("degrees"),
+    formula<[](Real x) { return x * (pi / 180); }>("radians"),
+    formula<[](Real x, Real y, Real a) { return x + (y - x) * a; }>("mix"),
+    formula<[](Real edge, Real x) { return choose(x < edge, 0, x.number(1)); }>("step"),
+    formula<[](Real a, Real b) { return length(a - b); }>("distance"),
+    formula<clamp>("clamp"),
+    formula<smoothStep>("smoothstep"),
+    formula<sign>("sign"),
+    formula<dot>("dot"),
+    formula<cross>("cross"),
+    formula<length>("length"),
+    formula<normalize>("normalize"),
+});
+
+} // namespace
+
+Value *lowerMathBuiltin(BuiltinCall &call) {
+  if (!call.resultType()->isFPOrFPVectorTy())
+    return nullptr;
+  StringRef name = call.name;
+  for (const char *prefix : {"native_", "half_", "fast_"})
+    name.consume_front(prefix);
+  return lowerByTable(call, rows, name);
+}
+
+} // namespace spvfit

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Work-item functions, barriers and fences. Vulkan's ids have 32 bits whatever
+// the width of size_t, and its dispatches have no offset.
+
+#include "BuiltinCall.h"
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+constexpr unsigned numAxes = 3;
+
+Value *read(BuiltinCall &c, DeviceCall what, unsigned axis) {
+  return createDeviceCall(c, what, c.getInt32Ty(), c.getInt32(axis));
+}
+
+Value *globalSize(BuiltinCall &c, unsigned axis) {
+  Value *count = read(c, DeviceCall::GroupCount, axis);
+  return c.CreateMul(count, read(c, DeviceCall::GroupSize, axis));
+}
+
+template <DeviceCall What> Value *readAxis(BuiltinCall &c, unsigned axis) {
+  return read(c, What, axis);
+}
+
+using AxisReader = Value *(*)(BuiltinCall &, unsigned);
+
+/// An axis past the third gives `Beyond`.
+template <AxisReader Read, unsigned Beyond> Value *onAxis(BuiltinCall &c) {
+  Value *result = c.getInt32(Beyond);
+  for (unsigned axis = 0; axis < numAxes; ++axis) {
+    Value *isChosen = c.CreateICmpEQ(c.raw(0), ConstantInt::get(c.raw(0)->getType(), axis));
+    if (isChosen == c.getTrue())
+      result = Read(c, axis);
+    else if (isChosen != c.getFalse())
+      result = c.CreateSelect(isChosen, Read(c, axis), result);
+  }
+  return c.CreateZExt(result, c.resultType());
+}
+
+template <AxisReader Id, AxisReader Size> Value *linearId(BuiltinCall &c) {
+  Value *result = c.CreateZExt(Id(c, numAxes - 1), c.resultType());
+  for (unsigned axis = numAxes - 1; axis-- > 0;) {
+    result = c.CreateMul(result, c.CreateZExt(Size(c, axis), c.resultType()));
+    result = c.CreateAdd(result, c.CreateZExt(Id(c, axis), c.resultType()));
+  }
+  return result;
+}
+
+/// A dispatch always has three axes. Unless the host says how many it meant,
+/// those at the end with a size of 1 do not count.
+Value *workDimensions(BuiltinCall &c) {
+  Value *inferred = c.getInt32(1);
+  for (unsigned axis = 1; axis < numAxes; ++axis)
+    inferred = c.CreateSelect(c.CreateICmpUGT(globalSize(c, axis), c.getInt32(1)),
+                              c.getInt32(axis + 1), inferred);
+  Value *given = createDeviceCall(c, DeviceCall::WorkDimensions, c.getInt32Ty(), {});
+  return c.CreateSelect(c.CreateIsNull(given), inferred, given);
+}
+
+Value *barrier(BuiltinCall &c) {
+  const auto *flags = dyn_cast<ConstantInt>(c.raw(0));
+  const uint64_t both = LocalFence | GlobalFence;
+  return createDeviceCall(c, DeviceCall::Barrier, c.getVoidTy(),
+                          c.getInt32(flags != nullptr ? flags->getZExtValue() & both : both));
+}
+
+Value *barrierWithScope(BuiltinCall &c) {
+  c.CreateFence(AtomicOrdering::AcquireRelease);
+  return barrier(c);
+}
+
+Value *fence(BuiltinCall &c) { return c.CreateFence(AtomicOrdering::AcquireRelease); }
+
+using enum DeviceCall;
+constexpr auto rows = std::to_array<BuiltinRow>({
+    {"get_global_id", 1, onAxis<readAxis<GlobalId>, 0>},
+    {"get_local_id", 1, onAxis<readAxis<LocalId>, 0>},
+    {"get_group_id", 1, onAxis<readAxis<GroupId>, 0>},
+    {"get_global_size", 1, onAxis<globalSize, 1>},
+    {"get_local_size", 1, onAxis<readAxis<GroupSize>, 1>},
+    {"get_enqueued_local_size", 1, onAxis<readAxis<GroupSize>, 1>},
+    {"get_num_groups", 1, onAxis<readAxis<GroupCount>, 1>},
+    {"get_global_offset", 1,
+     [](BuiltinCall &c) -> Value * { return Constant::getNullValue(c.resultType()); }},
+    {"get_global_linear_id", 0, linearId<readAxis<GlobalId>, globalSize>},
+    {"get_local_linear_id", 0, linearId<readAxis<LocalId>, readAxis<GroupSize>>},
+    {"get_work_dim", 0, workDimensions},
+    {"barrier", 1, barrier},
+    {"work_group_barrier", 1, barrier},
+    {"work_group_barrier", 2, barrierWithScope},
+    {"mem_fence", 1, fence},
+    {"read_mem_fence", 1, fence},
+    {"write_mem_fence", 1, fence},
+    {"atomic_work_item_fence", 3, fence},
+    {"prefetch", 2, [](BuiltinCall &c) -> Value * { return &c.call; }},
+});
+
+} // namespace
+
+Value *lowerWorkItemBuiltin(BuiltinCall &call) { return lowerByTable(call, rows, call.name); }
+
+} // namespace spvfit

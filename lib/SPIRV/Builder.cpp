@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "spvfit/SPIRV/Builder.h"
+
+#include <algorithm>
+
+namespace spvfit::spirv {
+namespace {
+
+void addOnce(Instructions &section, spv::Op opcode, Operands operands) {
+  if (std::ranges::find(section, operands, &Instruction::operands) == section.end())
+    section.push_back({opcode, {}, {}, std::move(operands)});
+}
+
+Operands withString(Operands operands, std::string_view text) {
+  appendString(operands, text);
+  return operands;
+}
+
+} // namespace
+
+void Builder::requireCapability(spv::Capability capability) {
+  addOnce(module.capabilities, spv::OpCapability, {capability});
+}
+
+void Builder::requireExtension(std::string_view name) {
+  addOnce(module.extensions, spv::OpExtension, withString({}, name));
+}
+
+Id Builder::glslInstructions() {
+  if (!glsl) {
+    glsl = module.newId();
+    module.imports.push_back({spv::OpExtInstImport, {}, glsl, withString({}, "GLSL.std.450")});
+  }
+  return glsl;
+}
+
+Id Builder::declare(spv::Op opcode, Id type, const Operands &operands) {
+  Id &id = declared[{opcode, type, operands}];
+  if (!id)
+    id = declareDistinct(opcode, type, operands);
+  return id;
+}
+
+Id Builder::declareDistinct(spv::Op opcode, Id type, Operands operands) {
+  module.globals.push_back({opcode, type, module.newId(), std::move(operands)});
+  return module.globals.back().result;
+}
+
+Id Builder::vectorType(Id element, unsigned lanes) {
+  return lanes == 1 ? element : declare(spv::OpTypeVector, {}, {element, lanes});
+}
+
+Id Builder::pointerType(spv::StorageClass storage, Id pointee) {
+  return declare(spv::OpTypePointer, {}, {storage, pointee});
+}
+
+void Builder::decorate(Id target, spv::Decoration decoration, const Operands &operands) {
+  Operands all{target, decoration};
+  all.insert(all.end(), operands.begin(), operands.end());
+  if (decorated.emplace(target, all).second)
+    module.annotations.push_back({spv::OpDecorate, {}, {}, all});
+}
+
+void Builder::decorateMember(Id structure, uint32_t member, spv::Decoration decoration,
+                             uint32_t value) {
+  module.annotations.push_back(
+      {spv::OpMemberDecorate, {}, {}, {structure, member, decoration, value}});
+}
+
+void Builder::name(Id target, std::string_view text) {
+  // Names are for people, and an instruction holds at most 65,535 words.
+  constexpr size_t longestName = 1024;
+  if (!text.empty() && text.size() <= longestName)
+    module.debug.push_back({spv::OpName, {}, {}, withString({target}, text)});
+}
+
+} // namespace spvfit::spirv

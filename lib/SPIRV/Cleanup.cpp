@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "spvfit/SPIRV/Cleanup.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <utility>
+
+namespace spvfit::spirv {
+namespace {
+
+template <typename Visit> void forEachList(Module &module, Visit visit) {
+  visit(module.globals);
+  for (Function &function : module.functions)
+    for (Block &block : function.blocks)
+      visit(block.instructions);
+}
+
+using Computation = std::tuple<spv::Op, Id, Id>;
+
+/// What the instruction computes, by the opcode of its extended form.
+std::optional<Computation> computationOf(const Instruction &instruction) {
+  auto commuting = [&](spv::Op opcode) {
+    const Id a = instruction.operands[0].id();
+    const Id b = instruction.operands[1].id();
+    return Computation(opcode, std::min(a, b), std::max(a, b));
+  };
+  switch (instruction.opcode) {
+  case spv::OpIAdd:
+  case spv::OpIAddCarry:
+    return commuting(spv::OpIAddCarry);
+  case spv::OpIMul:
+  case spv::OpUMulExtended:
+    return commuting(spv::OpUMulExtended);
+  case spv::OpISub:
+  case spv::OpISubBorrow:
+    return Computation(spv::OpISubBorrow, instruction.operands[0].id(),
+                       instruction.operands[1].id());
+  default:
+    return std::nullopt;
+  }
+}
+
+void fuseInBlock(Instructions &instructions) {
+  struct Extended {
+    Instruction instruction;
+    bool isPlaced = false;
+  };
+  std::map<Computation, Extended> extended;
+  for (const Instruction &instruction : instructions)
+    if (auto computation = computationOf(instruction);
+        computation && std::get<spv::Op>(*computation) == instruction.opcode)
+      extended.try_emplace(*computation, Extended{instruction});
+
+  // The extended form moves up to whichever of the two came first.
+  Instructions fused;
+  for (Instruction &instruction : instructions) {
+    const auto computation = computationOf(instruction);
+    const auto found = computation ? extended.find(*computation) : extended.end();
+    if (found == extended.end()) {
+      fused.push_back(std::move(instruction));
+      continue;
+    }
+    const Instruction &pair = found->second.instruction;
+    if (!std::exchange(found->second.isPlaced, true))
+      fused.push_back(pair);
+    if (instruction.opcode != pair.opcode)
+      fused.push_back(
+          {spv::OpCompositeExtract, instruction.type, instruction.result, {pair.result, 0U}});
+    else if (instruction.result != pair.result)
+      fused.push_back(std::move(instruction));
+  }
+  instructions = std::move(fused);
+}
+
+} // namespace
+
+void removeDeadInstructions(Module &module,
+                            const std::function<bool(const Instruction &)> &mayRemove) {
+  // An id is in `unreached` while it may be removed and nothing live uses it.
+  std::vector<const Instruction *> unreached(module.bound);
+  std::vector<const Instruction *> work;
+  forEachList(module, [&](const Instructions &instructions) {
+    for (const Instruction &instruction : instructions) {
+      if (instruction.result && mayRemove(instruction))
+        unreached[instruction.result.value] = &instruction;
+      else
+        work.push_back(&instruction);
+    }
+  });
+  auto keep = [&](const Instructions &instructions) {
+    for (const Instruction &instruction : instructions)
+      work.push_back(&instruction);
+  };
+  keep(module.entryPoints);
+  keep(module.executionModes);
+  for (const Function &function : module.functions)
+    keep(function.header);
+
+  auto reach = [&](Id id) {
+    if (const Instruction *definition = std::exchange(unreached[id.value], nullptr))
+      work.push_back(definition);
+  };
+  while (!work.empty()) {
+    const Instruction &instruction = *work.back();
+    work.pop_back();
+    reach(instruction.type);
+    for (Operand operand : instruction.operands)
+      if (operand.isId)
+        reach(operand.id());
+  }
+
+  forEachList(module, [&](Instructions &instructions) {
+    std::erase_if(instructions, [&](const Instruction &instruction) {
+      return unreached[instruction.result.value] != nullptr;
+    });
+  });
+  for (Instructions *section : {&module.debug, &module.annotations})
+    std::erase_if(*section, [&](const Instruction &instruction) {
+      return !instruction.operands.empty() && instruction.operands[0].isId &&
+             unreached[instruction.operands[0].word] != nullptr;
+    });
+}
+
+void fuseExtendedArithmetic(Function &function) {
+  for (Block &block : function.blocks)
+    fuseInBlock(block.instructions);
+}
+
+} // namespace spvfit::spirv

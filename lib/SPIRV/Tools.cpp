@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "spvfit/SPIRV/Tools.h"
+
+#include <spirv-tools/libspirv.hpp>
+
+namespace spvfit::spirv {
+namespace {
+
+spv_target_env environmentOf(const Target &target) {
+  // These two add no rule that matters here, and not every SPIRV-Tools has them.
+  std::string name(target.environment().name);
+  if (name == "vulkan1.4")
+    name = "vulkan1.3";
+  if (name == "opencl3.0")
+    name = "opencl2.1";
+  spv_target_env environment = SPV_ENV_UNIVERSAL_1_0;
+  spvParseTargetEnv(name.c_str(), &environment);
+  return environment;
+}
+
+/// SPIRV-Tools, keeping its first complaint.
+struct Tools {
+  explicit Tools(const Target &target) : tools(environmentOf(target)) {
+    tools.SetMessageConsumer(
+        [this](spv_message_level_t level, const char *, const spv_position_t &, const char *text) {
+          if (level <= SPV_MSG_ERROR && error.message.empty())
+            error.message = text;
+        });
+  }
+
+  spvtools::SpirvTools tools;
+  Diagnostic error;
+};
+
+} // namespace
+
+Status validate(const Words &words, const Target &target) {
+  const Tools tools(target);
+  if (!tools.tools.Validate(words))
+    return tools.error;
+  return Success{};
+}
+
+Result<std::string> disassemble(const Words &words, const Target &target) {
+  const Tools tools(target);
+  std::string text;
+  if (!tools.tools.Disassemble(words, &text,
+                               SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES |
+                                   SPV_BINARY_TO_TEXT_OPTION_INDENT))
+    return tools.error;
+  return text;
+}
+
+} // namespace spvfit::spirv

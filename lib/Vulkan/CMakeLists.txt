@@ -1,0 +1,10 @@
+add_spvfit_library(Vulkan
+  SOURCES
+    Declarations.cpp
+    FunctionWriter.cpp
+    Structurize.cpp
+    WriteArithmetic.cpp
+    WriteMemory.cpp
+    Writer.cpp
+  PUBLIC spvfit::LLVM)
+spvfit_precompile_llvm(spvfitVulkan)

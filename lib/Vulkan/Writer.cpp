@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "spvfit/Vulkan/Writer.h"
+
+#include "FunctionWriter.h"
+#include "spvfit/LLVM/Legalize.h"
+#include "spvfit/LLVM/Passes.h"
+#include "spvfit/SPIRV/Cleanup.h"
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+void declareEntryPoint(spirv::Module &module, const KernelInfo &kernel,
+                       const WrittenFunction &function) {
+  spirv::Operands operands{spv::ExecutionModelGLCompute, function.id};
+  spirv::appendString(operands, kernel.name);
+  operands.insert(operands.end(), function.interface.begin(), function.interface.end());
+  module.entryPoints.push_back({spv::OpEntryPoint, {}, {}, operands});
+
+  const auto [x, y, z] = kernel.requiredWorkgroupSize.value_or(WorkgroupSize{1, 1, 1});
+  module.executionModes.push_back(
+      {spv::OpExecutionMode, {}, {}, {function.id, spv::ExecutionModeLocalSize, x, y, z}});
+}
+
+/// The builtin overrides the LocalSize of every entry point in the module.
+void declareWorkgroupSize(Declarations &declarations) {
+  spirv::Builder &builder = declarations.builder;
+  spirv::Operands axes;
+  for (uint32_t axis = 0; axis < 3; ++axis)
+    axes.emplace_back(declarations.specializationConstant(axis, 1));
+  const Id size = builder.declareDistinct(spv::OpSpecConstantComposite,
+                                          builder.vectorType(builder.wordType(), 3), axes);
+  builder.decorate(size, spv::DecorationBuiltIn, {spv::BuiltInWorkgroupSize});
+}
+
+/// What the writer's patterns can leave unused.
+bool mayBeLeftOver(const spirv::Instruction &instruction) {
+  const spv::Op opcode = instruction.opcode;
+  const bool isComputation = opcode >= spv::OpVectorShuffle && opcode <= spv::OpBitCount;
+  return isComputation || opcode == spv::OpExtInst || opcode == spv::OpConstant;
+}
+
+} // namespace
+
+Result<spirv::Words> writeVulkanSpirv(Module &module, const Reflection &reflection,
+                                      const Target &target) {
+  spirv::Module output;
+  output.minorVersion = target.environment().spirvMinor;
+  output.memoryModel.push_back(
+      {spv::OpMemoryModel, {}, {}, {spv::AddressingModelLogical, spv::MemoryModelGLSL450}});
+  spirv::Builder builder(output);
+  builder.requireCapability(spv::CapabilityShader);
+  Declarations declarations(builder, target);
+  if (reflection.specializesWorkgroupSize)
+    declareWorkgroupSize(declarations);
+
+  runPipeline(module, "function(lower-switch,unreachableblockelim),globaldce");
+  const Result<std::vector<Function *>> functions = functionsBottomUp(module);
+  if (!functions)
+    return functions.error();
+  WrittenFunctions written;
+  for (Function *function : *functions) {
+    const auto kernel =
+        std::ranges::find(reflection.kernels, function->getName().str(), &KernelInfo::name);
+    const KernelInfo *info = kernel != reflection.kernels.end() ? &*kernel : nullptr;
+    const Result<WrittenFunction> result =
+        FunctionWriter(*function, info, declarations, written).run();
+    if (!result)
+      return result.error();
+    written[function] = *result;
+    if (info != nullptr)
+      declareEntryPoint(output, *info, *result);
+  }
+  spirv::removeDeadInstructions(output, mayBeLeftOver);
+  return output.serialize();
+}
+
+} // namespace spvfit

@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+"""Configures lit. CMake passes the directories as parameters."""
+
+import os
+
+import lit.formats
+
+config = globals()["config"]
+parameters = globals()["lit_config"].params
+
+config.name = "spvfit"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".cl", ".ll", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(parameters["build"], "test")
+
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(parameters["build"], "bin"), parameters["llvm_tools"], os.environ["PATH"]]
+)
+config.environment["VK_DRIVER_FILES"] = os.environ["VK_DRIVER_FILES"]
+
+config.substitutions += [
+    # Runs a command that must exit with status 1, or 2, and passes on its messages.
+    ("%refused", "sh -c '\"$@\" 2>&1; test $? = 1' -"),
+    ("%misused", "sh -c '\"$@\" 2>&1; test $? = 2' -"),
+    ("%native", "--capabilities Int64,Int16,Int8,StorageBuffer8BitAccess,StorageBuffer16BitAccess"),
+    ("%python", "/usr/bin/python3"),
+    ("%root", os.path.dirname(config.test_source_root)),
+]

@@ -1,0 +1,288 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "VulkanDevice.h"
+
+#include "spvfit/Runtime/VulkanFeatures.h"
+
+#include <vulkan/vulkan.hpp>
+
+#include <algorithm>
+#include <cctype>
+#include <cstring>
+#include <set>
+
+namespace spvfit {
+namespace {
+
+/// Querying features needs 1.1, whatever the module needs.
+vk::UniqueInstance createInstance(unsigned vulkanMinor) {
+  const vk::ApplicationInfo application("spvfit", 0, nullptr, 0,
+                                        VK_MAKE_API_VERSION(0, 1, std::max(vulkanMinor, 1U), 0));
+  return vk::createInstanceUnique({{}, &application});
+}
+
+DeviceInfo describe(vk::PhysicalDevice device) {
+  const vk::PhysicalDeviceProperties properties = device.getProperties();
+  DeviceInfo info{properties.deviceName.data(),
+                  VK_API_VERSION_MINOR(properties.apiVersion),
+                  properties.deviceType == vk::PhysicalDeviceType::eCpu,
+                  {}};
+  VulkanFeatures features;
+  vkGetPhysicalDeviceFeatures2(device, &features.chain());
+  for (Capability capability : allCapabilities())
+    if (features[capability] == VK_TRUE)
+      info.capabilities.push_back(capability);
+  return info;
+}
+
+std::string lowercase(std::string text) {
+  for (char &letter : text)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
+}
+
+/// What the dispatch needs and the device lacks; empty if nothing.
+std::string shortfall(const DeviceInfo &device, const Dispatch &dispatch) {
+  std::string lacking;
+  if (device.vulkanMinor < dispatch.vulkanMinor)
+    lacking = " Vulkan 1." + std::to_string(dispatch.vulkanMinor);
+  for (Capability capability : dispatch.capabilities)
+    if (std::ranges::count(device.capabilities, capability) == 0)
+      lacking.append(" ").append(capabilityName(capability));
+  return lacking;
+}
+
+Result<vk::PhysicalDevice> chooseDevice(vk::Instance instance, const Dispatch &dispatch) {
+  const std::vector<vk::PhysicalDevice> devices = instance.enumeratePhysicalDevices();
+  const bool isPosition = dispatch.device.find_first_not_of("0123456789") == std::string::npos &&
+                          !dispatch.device.empty();
+  std::string problem = "no Vulkan device matches '" + dispatch.device + "'; see 'spvfit devices'";
+  for (bool wantCpu : {false, true})
+    for (size_t i = 0; i < devices.size(); ++i) {
+      const DeviceInfo info = describe(devices[i]);
+      const bool matches =
+          isPosition ? dispatch.device == std::to_string(i)
+                     : lowercase(info.name).find(lowercase(dispatch.device)) != std::string::npos;
+      if (!matches || info.isCpu != wantCpu)
+        continue;
+      const std::string lacking = shortfall(info, dispatch);
+      if (lacking.empty())
+        return devices[i];
+      problem = info.name + " lacks what the target has:" + lacking;
+    }
+  return Diagnostic{problem};
+}
+
+/// Drivers need not check these, and tend to crash instead.
+Status checkLimits(const vk::PhysicalDeviceLimits &limits, const Dispatch &dispatch) {
+  auto past = [](const char *what, uint64_t limit) {
+    return Diagnostic{std::string(what) + " is past the device's limit of " +
+                      std::to_string(limit)};
+  };
+  uint64_t invocations = 1;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    if (dispatch.workgroupSize[axis] > limits.maxComputeWorkGroupSize[axis])
+      return past("the workgroup size", limits.maxComputeWorkGroupSize[axis]);
+    if (dispatch.workgroups[axis] > limits.maxComputeWorkGroupCount[axis])
+      return past("the number of workgroups", limits.maxComputeWorkGroupCount[axis]);
+    invocations *= dispatch.workgroupSize[axis];
+  }
+  if (invocations > limits.maxComputeWorkGroupInvocations)
+    return past("the workgroup size", limits.maxComputeWorkGroupInvocations);
+  if (dispatch.buffers.size() > limits.maxPerStageDescriptorStorageBuffers)
+    return past("the number of buffers", limits.maxPerStageDescriptorStorageBuffers);
+  for (const Bytes &buffer : dispatch.buffers)
+    if (buffer.size() > limits.maxStorageBufferRange)
+      return past("the size of a buffer", limits.maxStorageBufferRange);
+  return Success{};
+}
+
+class Session {
+public:
+  Session(vk::PhysicalDevice physical, const Dispatch &dispatch)
+      : physical(physical), dispatch(dispatch) {
+    createDevice();
+    for (const Bytes &contents : dispatch.buffers)
+      buffers.push_back(createBuffer(contents));
+    createDescriptors();
+    createPipeline();
+  }
+
+  std::vector<Bytes> run() {
+    submit();
+    std::vector<Bytes> results;
+    for (size_t i = 0; i < buffers.size(); ++i)
+      results.emplace_back(buffers[i].mapped, buffers[i].mapped + dispatch.buffers[i].size());
+    return results;
+  }
+
+private:
+  struct Buffer {
+    vk::UniqueDeviceMemory memory;
+    vk::UniqueBuffer buffer;
+    uint8_t *mapped = nullptr;
+  };
+
+  void createDevice() {
+    const auto families = physical.getQueueFamilyProperties();
+    while (!(families.at(queueFamily).queueFlags & vk::QueueFlagBits::eCompute))
+      ++queueFamily;
+
+    VulkanFeatures available;
+    vkGetPhysicalDeviceFeatures2(physical, &available.chain());
+    VulkanFeatures features;
+    std::set<std::string_view> wanted;
+    for (Capability capability : dispatch.capabilities) {
+      features[capability] = VK_TRUE;
+      if (const char *extension = VulkanFeatures::extensionFor(capability))
+        wanted.insert(extension);
+    }
+    if (features[Capability::Int64Atomics] == VK_TRUE)
+      features.workgroupInt64Atomics() = available.workgroupInt64Atomics();
+    wanted.insert(VK_KHR_SPIRV_1_4_EXTENSION_NAME);
+    wanted.insert(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
+
+    // One that the device does not list is part of its version.
+    const auto listed = physical.enumerateDeviceExtensionProperties();
+    std::vector<const char *> extensions;
+    for (const vk::ExtensionProperties &extension : listed)
+      if (wanted.contains(extension.extensionName.data()))
+        extensions.push_back(extension.extensionName.data());
+
+    const float priority = 1;
+    const vk::DeviceQueueCreateInfo queue({}, queueFamily, 1, &priority);
+    device = physical.createDeviceUnique({{}, queue, {}, extensions, nullptr, &features.chain()});
+  }
+
+  Buffer createBuffer(const Bytes &contents) {
+    const size_t wholeWords = std::max<size_t>((contents.size() + 3) / 4, 1) * 4;
+    Buffer result;
+    result.buffer =
+        device->createBufferUnique({{}, wholeWords, vk::BufferUsageFlagBits::eStorageBuffer});
+    const vk::MemoryRequirements needs = device->getBufferMemoryRequirements(*result.buffer);
+
+    // Vulkan guarantees that such a type exists.
+    const auto shared =
+        vk::MemoryPropertyFlagBits::eHostVisible | vk::MemoryPropertyFlagBits::eHostCoherent;
+    const auto types = physical.getMemoryProperties().memoryTypes;
+    uint32_t type = 0;
+    while ((needs.memoryTypeBits >> type & 1) == 0 ||
+           (types.at(type).propertyFlags & shared) != shared)
+      ++type;
+
+    result.memory = device->allocateMemoryUnique({needs.size, type});
+    device->bindBufferMemory(*result.buffer, *result.memory, 0);
+    result.mapped = static_cast<uint8_t *>(device->mapMemory(*result.memory, 0, VK_WHOLE_SIZE));
+    std::memset(result.mapped, 0, wholeWords);
+    std::ranges::copy(contents, result.mapped);
+    return result;
+  }
+
+  void createDescriptors() {
+    constexpr auto kind = vk::DescriptorType::eStorageBuffer;
+    const auto count = static_cast<uint32_t>(buffers.size());
+    std::vector<vk::DescriptorSetLayoutBinding> bindings;
+    bindings.reserve(count);
+    for (uint32_t binding = 0; binding < count; ++binding)
+      bindings.emplace_back(binding, kind, 1, vk::ShaderStageFlagBits::eCompute);
+    setLayout = device->createDescriptorSetLayoutUnique({{}, bindings});
+    const vk::DescriptorPoolSize size(kind, std::max(count, 1U));
+    pool = device->createDescriptorPoolUnique({{}, 1, size});
+    set = device->allocateDescriptorSets({*pool, *setLayout}).front();
+    for (uint32_t binding = 0; binding < count; ++binding) {
+      const vk::DescriptorBufferInfo range(*buffers[binding].buffer, 0, VK_WHOLE_SIZE);
+      device->updateDescriptorSets(vk::WriteDescriptorSet(set, binding, 0, kind, {}, range), {});
+    }
+  }
+
+  void createPipeline() {
+    std::vector<vk::PushConstantRange> ranges;
+    if (!dispatch.pushConstants.empty())
+      ranges.emplace_back(vk::ShaderStageFlagBits::eCompute, 0, dispatch.pushConstants.size());
+    layout = device->createPipelineLayoutUnique({{}, *setLayout, ranges});
+
+    std::vector<uint32_t> code(dispatch.module.size() / sizeof(uint32_t));
+    std::memcpy(code.data(), dispatch.module.data(), code.size() * sizeof(uint32_t));
+    const vk::UniqueShaderModule module = device->createShaderModuleUnique({{}, code});
+
+    std::vector<vk::SpecializationMapEntry> entries;
+    std::vector<uint32_t> values;
+    for (const auto &[id, value] : dispatch.specialization) {
+      entries.emplace_back(id, values.size() * sizeof(value), sizeof(value));
+      values.push_back(value);
+    }
+    const vk::SpecializationInfo specialization(entries.size(), entries.data(),
+                                                values.size() * sizeof(uint32_t), values.data());
+    const vk::PipelineShaderStageCreateInfo stage({}, vk::ShaderStageFlagBits::eCompute, *module,
+                                                  dispatch.entryPoint.c_str(), &specialization);
+    pipeline = device->createComputePipelineUnique({}, {{}, stage, *layout}).value;
+  }
+
+  void submit() {
+    const vk::UniqueCommandPool commandPool = device->createCommandPoolUnique({{}, queueFamily});
+    const vk::CommandBuffer commands =
+        device->allocateCommandBuffers({*commandPool, vk::CommandBufferLevel::ePrimary, 1}).front();
+    commands.begin(vk::CommandBufferBeginInfo());
+    commands.bindPipeline(vk::PipelineBindPoint::eCompute, *pipeline);
+    commands.bindDescriptorSets(vk::PipelineBindPoint::eCompute, *layout, 0, set, {});
+    if (!dispatch.pushConstants.empty())
+      commands.pushConstants<uint8_t>(*layout, vk::ShaderStageFlagBits::eCompute, 0,
+                                      dispatch.pushConstants);
+    commands.dispatch(dispatch.workgroups[0], dispatch.workgroups[1], dispatch.workgroups[2]);
+    commands.pipelineBarrier(
+        vk::PipelineStageFlagBits::eComputeShader, vk::PipelineStageFlagBits::eHost, {},
+        vk::MemoryBarrier(vk::AccessFlagBits::eShaderWrite, vk::AccessFlagBits::eHostRead), {}, {});
+    commands.end();
+
+    const vk::Queue queue = device->getQueue(queueFamily, 0);
+    queue.submit(vk::SubmitInfo({}, {}, commands));
+    queue.waitIdle();
+  }
+
+  vk::PhysicalDevice physical;
+  const Dispatch &dispatch;
+  uint32_t queueFamily = 0;
+  vk::UniqueDevice device;
+  std::vector<Buffer> buffers;
+  vk::UniqueDescriptorSetLayout setLayout;
+  vk::UniqueDescriptorPool pool;
+  vk::DescriptorSet set;
+  vk::UniquePipelineLayout layout;
+  vk::UniquePipeline pipeline;
+};
+
+Diagnostic explain(const vk::SystemError &error) {
+  if (error.code() == vk::Result::eErrorIncompatibleDriver)
+    return {"no Vulkan driver was found; install one, or name it in VK_ADD_DRIVER_FILES"};
+  return {std::string("the Vulkan driver failed: ") + error.what()};
+}
+
+} // namespace
+
+Result<std::vector<DeviceInfo>> listVulkanDevices() {
+  try {
+    const vk::UniqueInstance instance = createInstance(1);
+    std::vector<DeviceInfo> devices;
+    for (vk::PhysicalDevice device : instance->enumeratePhysicalDevices())
+      devices.push_back(describe(device));
+    return devices;
+  } catch (const vk::SystemError &error) {
+    return explain(error);
+  }
+}
+
+Result<std::vector<Bytes>> runOnVulkan(const Dispatch &dispatch) {
+  try {
+    const vk::UniqueInstance instance = createInstance(dispatch.vulkanMinor);
+    const Result<vk::PhysicalDevice> device = chooseDevice(*instance, dispatch);
+    if (!device)
+      return device.error();
+    if (Status fits = checkLimits(device->getProperties().limits, dispatch); !fits)
+      return fits.error();
+    return Session(*device, dispatch).run();
+  } catch (const vk::SystemError &error) {
+    return explain(error);
+  }
+}
+
+} // namespace spvfit

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Commands.h"
+
+namespace spvfit {
+
+int fail(const Diagnostic &diagnostic, ExitStatus status) {
+  std::cerr << diagnostic.render() << '\n';
+  return status;
+}
+
+std::optional<int> parseCommandLine(CLI::App &app, std::vector<std::string> arguments) {
+  // OpenCL spells this long option with one dash, which CLI11 cannot.
+  for (std::string &argument : arguments)
+    if (argument.starts_with("-cl-std"))
+      argument.insert(0, "-");
+  std::ranges::reverse(arguments);
+  try {
+    app.parse(arguments);
+    return std::nullopt;
+  } catch (const CLI::Success &request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError &error) {
+    return fail({std::string(error.what()) + "; see '" + app.get_name() + " --help'"},
+                BadCommandLine);
+  }
+}
+
+} // namespace spvfit
+
+int main(int argc, char **argv) {
+  const std::string_view command = argc > 1 ? argv[1] : "";
+  if (command == "run")
+    return spvfit::runCommand({argv + 2, argv + argc});
+  if (command == "devices")
+    return spvfit::devicesCommand({argv + 2, argv + argc});
+  return spvfit::compileCommand({argv + 1, argv + argc});
+}

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Commands.h"
+#include "spvfit/Driver/Files.h"
+#include "spvfit/Driver/HostArray.h"
+#include "spvfit/Driver/Launch.h"
+
+namespace spvfit {
+namespace {
+
+constexpr const char *argumentHelp = R"(Give one --arg for each argument of the kernel, in order:
+  [TYPE:]1,2,3      literals, for a value, a vector or a buffer
+  [TYPE:]zeros:N    N zeros; this also sizes a local argument
+  [TYPE:]iota:N     0, 1, ... N-1
+  [TYPE:]@FILE      raw bytes
+  FILE.npy          a NumPy array
+TYPE is u8, i16, u64, i128, f16, bf16, f32 and so on; by default the kernel's own.)";
+
+/// A buffer to print, or with a path, to save.
+struct Request {
+  size_t argument;
+  std::string path;
+};
+
+Result<std::vector<HostArray>> parseArguments(const KernelInfo &kernel,
+                                              const std::vector<std::string> &texts) {
+  if (texts.size() != kernel.arguments.size())
+    return Diagnostic{"kernel '" + kernel.name + "' takes " +
+                      std::to_string(kernel.arguments.size()) + " arguments, but --arg gave " +
+                      std::to_string(texts.size())};
+  std::vector<HostArray> arrays;
+  for (size_t i = 0; i < texts.size(); ++i) {
+    const ArgumentInfo &argument = kernel.arguments[i];
+    Result<HostArray> array = parseHostArray(texts[i], ElementType::parse(argument.scalarType));
+    if (!array)
+      return Diagnostic{"argument '" + argument.name + "': " + array.error().message,
+                        array.error().location};
+    arrays.push_back(std::move(*array));
+  }
+  return arrays;
+}
+
+Result<size_t> findBuffer(const KernelInfo &kernel, const std::string &nameOrPosition) {
+  for (size_t i = 0; i < kernel.arguments.size(); ++i)
+    if (kernel.arguments[i].kind == ArgumentKind::Buffer &&
+        (kernel.arguments[i].name == nameOrPosition || std::to_string(i) == nameOrPosition))
+      return i;
+  return Diagnostic{"kernel '" + kernel.name + "' has no buffer '" + nameOrPosition + "'"};
+}
+
+Result<std::vector<Request>> parseRequests(const KernelInfo &kernel,
+                                           const std::vector<std::string> &prints,
+                                           const std::vector<std::string> &saves) {
+  std::vector<std::pair<std::string, std::string>> named;
+  named.reserve(prints.size() + saves.size());
+  for (const std::string &name : prints)
+    named.emplace_back(name, "");
+  for (const std::string &save : saves) {
+    const size_t equals = save.find('=');
+    if (equals == std::string::npos || equals + 1 == save.size())
+      return Diagnostic{"--save takes BUFFER=FILE, not '" + save + "'"};
+    named.emplace_back(save.substr(0, equals), save.substr(equals + 1));
+  }
+
+  std::vector<Request> requests;
+  for (const auto &[name, path] : named) {
+    const Result<size_t> argument = findBuffer(kernel, name);
+    if (!argument)
+      return argument.error();
+    requests.push_back({*argument, path});
+  }
+  for (size_t i = 0; named.empty() && i < kernel.arguments.size(); ++i)
+    if (kernel.arguments[i].kind == ArgumentKind::Buffer)
+      requests.push_back({i, ""});
+  return requests;
+}
+
+Status report(const KernelInfo &kernel, const std::vector<Request> &requests,
+              const std::vector<HostArray> &arrays, const std::vector<Bytes> &buffers) {
+  std::vector<OutputFile> files;
+  for (const auto &[position, path] : requests) {
+    const ArgumentInfo &argument = kernel.arguments[position];
+    const HostArray array{arrays[position].type, buffers[argument.binding], arrays[position].shape};
+    if (path.empty()) {
+      files.push_back({"-", argument.name + ": " + formatElements(array) + "\n"});
+    } else if (isNpyPath(path)) {
+      const Result<std::string> contents = formatNpy(array);
+      if (!contents)
+        return Diagnostic{contents.error().message, {path}};
+      files.push_back({path, *contents});
+    } else {
+      files.push_back({path, {array.bytes.begin(), array.bytes.end()}});
+    }
+  }
+  return writeFiles(files);
+}
+
+} // namespace
+
+int runCommand(std::vector<std::string> arguments) {
+  CLI::App app("Compiles a kernel and runs it on a Vulkan device, with only the target's features.",
+               "spvfit run");
+  app.footer(argumentHelp);
+  SourceFlags source(app);
+  Launch launch;
+  std::string kernelName;
+  std::vector<std::string> texts;
+  std::vector<std::string> prints;
+  std::vector<std::string> saves;
+  app.add_option("--kernel", kernelName, "Which kernel, if the module has several");
+  app.add_option("--global", launch.globalSize, "Invocations, as X, X,Y or X,Y,Z")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->required();
+  app.add_option("--local", launch.localSize, "The workgroup size, likewise")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.add_option("--on", launch.device,
+                 "The device: a number from 'spvfit devices', or part of a name");
+  app.add_option("-a,--arg", texts, "The next argument of the kernel")->allow_extra_args(false);
+  app.add_option("--print", prints, "Print this buffer, by name or position; by default all")
+      ->allow_extra_args(false);
+  app.add_option("--save", saves, "Save a buffer, as BUFFER=FILE or BUFFER=FILE.npy")
+      ->allow_extra_args(false);
+  if (const std::optional<int> status = parseCommandLine(app, std::move(arguments)))
+    return *status;
+  if (const Status status = source.resolve(); !status)
+    return fail(status.error(), BadCommandLine);
+  if (launch.globalSize.size() > 3 || launch.localSize.size() > 3)
+    return fail({"--global and --local take at most three sizes"}, BadCommandLine);
+
+  const Result<Compiled> compiled = source.compile();
+  if (!compiled)
+    return fail(compiled.error());
+  const Result<const KernelInfo *> kernel = findKernel(compiled->reflection, kernelName);
+  if (!kernel)
+    return fail(kernel.error(), BadCommandLine);
+  const Result<std::vector<HostArray>> arrays = parseArguments(**kernel, texts);
+  if (!arrays) // A fault that has a file is in the input, not on the command line.
+    return fail(arrays.error(), arrays.error().location.file.empty() ? BadCommandLine : Refused);
+  const Result<std::vector<Request>> requests = parseRequests(**kernel, prints, saves);
+  if (!requests)
+    return fail(requests.error(), BadCommandLine);
+
+  for (const HostArray &array : *arrays)
+    launch.arguments.push_back(array.bytes);
+  const Result<Dispatch> dispatch =
+      prepareDispatch(*compiled, **kernel, source.options.target, launch);
+  if (!dispatch)
+    return fail(dispatch.error(), BadCommandLine);
+  const Result<std::vector<Bytes>> buffers = runDispatch(*dispatch);
+  if (!buffers)
+    return fail(buffers.error());
+  const Status reported = report(**kernel, *requests, *arrays, *buffers);
+  return reported ? Succeeded : fail(reported.error());
+}
+
+} // namespace spvfit

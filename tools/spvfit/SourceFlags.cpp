@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Commands.h"
+#include "spvfit/Driver/Files.h"
+
+#include <filesystem>
+
+namespace spvfit {
+
+SourceFlags::SourceFlags(CLI::App &app) {
+  app.add_option("input", path, "OpenCL C (.cl) or LLVM IR (.ll, .bc); - is standard input")
+      ->required();
+  app.add_option("-x", languageName, "The input's language, as a suffix: cl, ll or bc");
+  app.add_option("--target-env", environment, "vulkan1.0 to vulkan1.4")->capture_default_str();
+  app.add_option("--capabilities", capabilities,
+                 "Optional capabilities of the target, such as Int64,Int8")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.add_option("--index-width", options.indexWidth, "The width of size_t in OpenCL C")
+      ->check(CLI::IsMember({32, 64}));
+  app.add_option("-O", optimizationLevel, "Optimization: by default 2 for OpenCL C, 0 for LLVM IR")
+      ->check(CLI::IsMember({0, 2}))
+      ->take_last();
+  app.add_option("-D", options.defines, "Define an OpenCL C macro, as NAME or NAME=VALUE")
+      ->allow_extra_args(false);
+  app.add_option("-I", options.includeDirectories, "Add a directory for OpenCL C includes")
+      ->allow_extra_args(false);
+  app.add_option("--cl-std", options.openCLStandard, "The OpenCL C version; also as -cl-std=")
+      ->transform(CLI::IsMember({"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"}, CLI::ignore_case))
+      ->capture_default_str();
+}
+
+Status SourceFlags::resolve() {
+  const Result<Target> target = Target::forEnvironment(environment);
+  if (!target)
+    return target.error();
+  options.target = *target;
+  for (const std::string &name : capabilities) {
+    if (name.empty())
+      continue;
+    const Result<Capability> capability = parseCapability(name);
+    if (!capability)
+      return capability.error();
+    options.target.enable(*capability);
+  }
+  if (optimizationLevel)
+    options.optimize = *optimizationLevel != 0;
+
+  const std::string suffix = std::filesystem::path(path).extension().string();
+  const std::optional<Language> found =
+      languageFor(languageName.empty() && !suffix.empty() ? suffix.substr(1) : languageName);
+  if (!found)
+    return Diagnostic{languageName.empty()
+                          ? "cannot tell the language of '" + path +
+                                "'; name it with -x cl, ll or bc"
+                          : "unknown language '" + languageName + "'; choose from cl ll bc"};
+  language = *found;
+  return Success{};
+}
+
+Result<Compiled> SourceFlags::compile() const {
+  Result<std::string> contents = readFile(path);
+  if (!contents)
+    return contents.error();
+  Result<Compiled> compiled =
+      spvfit::compile({path == "-" ? "<stdin>" : path, std::move(*contents), language}, options);
+  if (compiled)
+    for (const Diagnostic &warning : compiled->warnings)
+      std::cerr << warning.render() << '\n';
+  return compiled;
+}
+
+} // namespace spvfit
