@@ -26,7 +26,7 @@ auto valueOperands(Instruction &instruction) {
 /// Float arithmetic and the like, for which the core has no recipe.
 bool isDeviceOperation(Instruction &instruction, const Target &target) {
   if (deviceCallOf(instruction))
-    return true;
+    return instruction.getType()->isVoidTy() || isLegal(target, instruction.getType());
   const auto *call = dyn_cast<IntrinsicInst>(&instruction);
   const bool isElementwise = call != nullptr ? isTriviallyVectorizable(call->getIntrinsicID())
                                              : isa<BinaryOperator, FCmpInst>(instruction);

@@ -12,10 +12,10 @@ namespace spvfit {
 namespace {
 
 /// In the order of the enumerators.
-constexpr std::array<StringRef, 9> stems{
-    "spvfit.global.id",   "spvfit.local.id",   "spvfit.group.id",
-    "spvfit.group.count", "spvfit.group.size", "spvfit.work.dimensions",
-    "spvfit.barrier",     "spvfit.mul.high",   "spvfit.convert."};
+constexpr std::array<StringRef, 11> stems{
+    "spvfit.global.id",  "spvfit.local.id",        "spvfit.group.id",    "spvfit.group.count",
+    "spvfit.group.size", "spvfit.work.dimensions", "spvfit.barrier",     "spvfit.mul.high",
+    "spvfit.convert.",   "spvfit.subgroup.query",  "spvfit.subgroup.op."};
 
 std::string overloadSuffix(const Type *type) {
   const auto *vector = dyn_cast<FixedVectorType>(type);
@@ -28,7 +28,7 @@ std::string overloadSuffix(const Type *type) {
 CallInst *createDeviceCall(IRBuilderBase &builder, DeviceCall kind, Type *result,
                            ArrayRef<Value *> arguments) {
   std::string name = stems[static_cast<size_t>(kind)].str();
-  if (kind == DeviceCall::Convert)
+  if (kind == DeviceCall::Convert || kind == DeviceCall::Subgroup)
     name += overloadSuffix(result) + "." + overloadSuffix(arguments.front()->getType());
 
   Module &module = *builder.GetInsertBlock()->getModule();
@@ -39,7 +39,7 @@ CallInst *createDeviceCall(IRBuilderBase &builder, DeviceCall kind, Type *result
                                 GlobalValue::ExternalLinkage, name, module);
     function->setDoesNotThrow();
     function->setWillReturn();
-    if (kind == DeviceCall::Barrier) {
+    if (kind == DeviceCall::Barrier || kind == DeviceCall::Subgroup) {
       function->setConvergent();
     } else {
       function->setDoesNotAccessMemory();

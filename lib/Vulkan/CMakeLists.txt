@@ -4,6 +4,7 @@ add_spvfit_library(Vulkan
     FunctionWriter.cpp
     Structurize.cpp
     WriteArithmetic.cpp
+    WriteDeviceCalls.cpp
     WriteMemory.cpp
     Writer.cpp
   PUBLIC spvfit::LLVM)

@@ -121,10 +121,10 @@ Id Declarations::variable(spv::StorageClass storage, Id pointee, Id initializer)
   return builder.declareDistinct(spv::OpVariable, builder.pointerType(storage, pointee), operands);
 }
 
-Id Declarations::builtinVariable(spv::BuiltIn builtin) {
+Id Declarations::builtinVariable(spv::BuiltIn builtin, Id type) {
   Id &id = builtins[builtin];
   if (!id) {
-    id = variable(spv::StorageClassInput, builder.vectorType(builder.wordType(), 3));
+    id = variable(spv::StorageClassInput, type);
     builder.decorate(id, spv::DecorationBuiltIn, {builtin});
   }
   return id;

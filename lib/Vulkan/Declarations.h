@@ -32,7 +32,7 @@ public:
   /// Whether the target can load and store this type, but not compute in it.
   bool isStorageOnly(const llvm::Type *type) const;
 
-  Id builtinVariable(spv::BuiltIn builtin);
+  Id builtinVariable(spv::BuiltIn builtin, Id type);
   Id specializationConstant(uint32_t id, uint32_t defaultValue);
 
   /// A global or a kernel's argument, seen as an array of `cell`.

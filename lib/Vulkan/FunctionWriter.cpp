@@ -143,47 +143,4 @@ void FunctionWriter::writeCall(CallInst &call) {
   define(call, spv::OpFunctionCall, operands);
 }
 
-void FunctionWriter::writeDeviceCall(CallInst &call) {
-  auto immediate = [&] {
-    return static_cast<uint32_t>(cast<ConstantInt>(call.getArgOperand(0))->getZExtValue());
-  };
-  auto readBuiltin = [&](spv::BuiltIn builtin) {
-    const Id variable = declarations.builtinVariable(builtin);
-    result.interface.insert(variable);
-    const Id axes = emit(spv::OpLoad, builder.vectorType(builder.wordType(), 3), {variable});
-    define(call, spv::OpCompositeExtract, {axes, immediate()});
-  };
-  switch (deviceCallOf(call).value_or(DeviceCall::Convert)) {
-  case DeviceCall::GlobalId:
-    readBuiltin(spv::BuiltInGlobalInvocationId);
-    break;
-  case DeviceCall::LocalId:
-    readBuiltin(spv::BuiltInLocalInvocationId);
-    break;
-  case DeviceCall::GroupId:
-    readBuiltin(spv::BuiltInWorkgroupId);
-    break;
-  case DeviceCall::GroupCount:
-    readBuiltin(spv::BuiltInNumWorkgroups);
-    break;
-  case DeviceCall::GroupSize:
-    define(call, spv::OpCopyObject,
-           {kernel->requiredWorkgroupSize
-                ? builder.word((*kernel->requiredWorkgroupSize)[immediate()])
-                : declarations.specializationConstant(immediate(), 1)});
-    break;
-  case DeviceCall::WorkDimensions:
-    define(call, spv::OpCopyObject, {declarations.specializationConstant(workDimensionsSpecId, 0)});
-    break;
-  case DeviceCall::Barrier:
-    writeBarrier(immediate());
-    break;
-  case DeviceCall::MulHigh:
-    writeHighPart(call, spv::OpUMulExtended, call.getArgOperand(0), call.getArgOperand(1));
-    break;
-  case DeviceCall::Convert: // Legalization leaves none.
-    break;
-  }
-}
-
 } // namespace spvfit

@@ -41,7 +41,11 @@ private:
   Status write(llvm::Instruction &instruction);
   void writeTerminator(llvm::Instruction &terminator, const Construct &construct);
   void writeCall(llvm::CallInst &call);
+
+  // WriteDeviceCalls.cpp
   void writeDeviceCall(llvm::CallInst &call);
+  Id loadBuiltin(spv::BuiltIn builtin, Id type);
+  void writeSubgroupOperation(llvm::CallInst &call);
 
   // WriteArithmetic.cpp
   void writeBinary(llvm::BinaryOperator &instruction);

@@ -31,6 +31,10 @@ enum class DeviceCall : uint8_t {
   Barrier,        ///< void (i32 fences), with a constant mask of Fence.
   MulHigh,        ///< i32 (i32, i32), unsigned.
   Convert,        ///< To a float: (value, i32 Signedness, i32 Rounding). Never native.
+  SubgroupQuery,  ///< i32 (i32 spv::BuiltIn), for the four subgroup ids and sizes.
+  /// (value, i32 spv::Op, i32 operand), for a legal scalar and an OpGroupNonUniform opcode. A
+  /// shuffle's operand picks the lane. A reduction's is its constant cluster size, or 0.
+  Subgroup,
 };
 
 enum Fence : uint8_t { LocalFence = 1, GlobalFence = 2 };
