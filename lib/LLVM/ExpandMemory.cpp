@@ -5,6 +5,7 @@
 
 #include "Decode.h"
 #include "Stages.h"
+#include "spvfit/Core/TypePlan.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -131,6 +132,22 @@ Value *expandToCompareExchange(IRBuilderBase &builder, AtomicRMWInst &update) {
   return old;
 }
 
+/// For an atomic that may become a loop: the ordering goes into fences around it,
+/// where it costs once. lavapipe also loses updates if trips with a fence diverge.
+template <typename Atomic>
+void relax(IRBuilderBase &builder, Atomic &atomic, AtomicOrdering ordering) {
+  if (isReleaseOrStronger(ordering))
+    builder.CreateFence(AtomicOrdering::Release, atomic.getSyncScopeID());
+  if (isAcquireOrStronger(ordering))
+    builder.CreateFence(AtomicOrdering::Acquire, atomic.getSyncScopeID())->moveAfter(&atomic);
+  if constexpr (std::is_same_v<Atomic, AtomicCmpXchgInst>) {
+    atomic.setSuccessOrdering(AtomicOrdering::Monotonic);
+    atomic.setFailureOrdering(AtomicOrdering::Monotonic);
+  } else {
+    atomic.setOrdering(AtomicOrdering::Monotonic);
+  }
+}
+
 } // namespace
 
 Value *expandMemoryOperation(IRBuilderBase &builder, Instruction &instruction) {
@@ -138,10 +155,20 @@ Value *expandMemoryOperation(IRBuilderBase &builder, Instruction &instruction) {
     Transfer(builder, cast<MemIntrinsic>(instruction)).expand();
     return &instruction;
   }
+  if (!instruction.isAtomic() || isa<FenceInst, LoadInst>(instruction))
+    return nullptr;
   auto *update = dyn_cast<AtomicRMWInst>(&instruction);
-  if (update != nullptr && !decodeAtomic(*update))
-    return expandToCompareExchange(builder, *update);
-  return nullptr;
+  const bool needsExpansion = update != nullptr && !decodeAtomic(*update);
+  if (!needsExpansion &&
+      instruction.getDataLayout().getTypeSizeInBits(instruction.getAccessType()) >= hostWordBits)
+    return nullptr;
+  if (update != nullptr)
+    relax(builder, *update, update->getOrdering());
+  else if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
+    relax(builder, *exchange, exchange->getMergedOrdering());
+  else
+    relax(builder, cast<StoreInst>(instruction), cast<StoreInst>(instruction).getOrdering());
+  return needsExpansion ? expandToCompareExchange(builder, *update) : nullptr;
 }
 
 } // namespace spvfit

@@ -106,6 +106,9 @@ Result<Reflection> legalizeForVulkan(Module &module, const Target &target) {
   if (Status status = legalizeFunctions(module, *functions, target, *reflection); !status)
     return status.error();
 
+  // The accesses that this describes have all been replaced.
+  if (NamedMDNode *aliasing = module.getNamedMetadata("llvm.errno.tbaa"))
+    module.eraseNamedMetadata(aliasing);
   // Words that nothing reads go here, those carried round loops among them.
   runPipeline(module, "function(adce),globaldce");
   return reflection;

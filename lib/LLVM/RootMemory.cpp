@@ -110,12 +110,14 @@ Integer RootMemory::compareExchange(Cell cell, const Integer &expected, const In
 Node RootMemory::retryUpdate(Cell cell, const std::function<Node(Node)> &update) {
   LoadInst *first = createLoad(cell, true);
   first->setAtomic(AtomicOrdering::Monotonic, scope);
-  const Parts last = words.emitLoop(first, [&](ArrayRef<Value *> state) {
-    Value *desired = words.materialize(update(words.input(state[0])));
+  Node expected;
+  words.emitLoop(first, [&](ArrayRef<Value *> state) {
+    expected = words.input(state[0]);
+    Value *desired = words.materialize(update(expected));
     Value *seen = createCompareExchange(pointerTo(cell, first->getType()), state[0], desired);
     return WordEmitter::Trip{{seen}, builder.CreateICmpEQ(seen, state[0])};
   });
-  return words.input(last[0]);
+  return expected;
 }
 
 } // namespace spvfit

@@ -39,7 +39,8 @@ public:
     }
     if (!diagnostic.isWarning || info.getID() == clang::diag::warn_pragma_unsupported_extension) {
       wanted.doubles |= text.str().contains("double") || text.str().contains("fp64");
-      wanted.longAtomics |= text.str().contains("atom");
+      // A missing overload shows as any of several errors, and offering these is harmless.
+      wanted.longAtomics |= !diagnostic.isWarning || text.str().contains("atomics");
     }
     if (diagnostic.isWarning)
       warnings.push_back(diagnostic);

@@ -2,6 +2,7 @@ add_spvfit_library(Vulkan
   SOURCES
     Declarations.cpp
     FunctionWriter.cpp
+    LoopExits.cpp
     Structurize.cpp
     WriteArithmetic.cpp
     WriteDeviceCalls.cpp

@@ -11,15 +11,14 @@
 
 #include "Structurize.h"
 
+#include "LoopExits.h"
 #include "spvfit/LLVM/Diagnostics.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/CycleInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include <map>
@@ -61,6 +60,37 @@ struct Region {
   std::vector<Flow> continues;
 };
 
+/// A selector adds paths that are never taken, on which a value is not defined.
+void restoreDominance(Function &function, const Constructs &constructs) {
+  const DominatorTree dominators(function);
+  const SmallVector<Instruction *> values(make_pointer_range(instructions(function)));
+  for (Instruction *value : values) {
+    SmallVector<Use *> stranded;
+    BasicBlock *common = value->getParent();
+    for (Use &use : value->uses()) {
+      auto *user = cast<Instruction>(use.getUser());
+      BasicBlock *block =
+          isa<PHINode>(user) ? cast<PHINode>(user)->getIncomingBlock(use) : user->getParent();
+      if (dominators.dominates(value->getParent(), block))
+        continue;
+      stranded.push_back(&use);
+      common = dominators.findNearestCommonDominator(common, block);
+    }
+    if (stranded.empty())
+      continue;
+    // The search for definitions can stop here, but not at a loop's head: a value
+    // passes through that on its way out.
+    if (constructs.lookup(common).continueTarget != nullptr)
+      common = dominators[common]->getIDom()->getBlock();
+    SSAUpdater updater;
+    updater.Initialize(value->getType(), value->getName());
+    updater.AddAvailableValue(common, PoisonValue::get(value->getType()));
+    updater.AddAvailableValue(value->getParent(), value);
+    for (Use *use : stranded)
+      updater.RewriteUse(*use);
+  }
+}
+
 class Structurizer {
 public:
   explicit Structurizer(Function &function) : function(function), builder(function.getContext()) {
@@ -69,6 +99,9 @@ public:
     for (auto [position, block] : enumerate(blocks)) {
       positions[block] = position;
       edgesInto[block] = pred_size(block);
+      if (const Cycle *loop = cycles.getCycle(block);
+          loop != nullptr && loop->getHeader() == block && mustLeaveFromHeader(*loop))
+        leftFromHeader.insert(loop);
       for (BasicBlock *from : predecessors(block))
         for (const Cycle *cycle = cycles.getCycle(block);
              cycle != nullptr && !cycle->contains(from); cycle = cycle->getParentCycle())
@@ -85,10 +118,16 @@ public:
     last = blocks.front();
     advance(leave(*last, body, 0), body, 0);
 
-    // Each original block now has one predecessor, and needs no phis.
-    for (auto &[phi, value] : arrivals) {
-      phi->replaceAllUsesWith(value);
-      phi->eraseFromParent();
+    // Each original block now has one predecessor. Its phis mark where their
+    // values are defined until dominance is restored, and then go.
+    for (const Arrival &arrival : arrivals) {
+      arrival.phi->removeIncomingValueIf([](unsigned) { return true; }, /*DeletePHIIfEmpty=*/false);
+      arrival.phi->addIncoming(arrival.value, arrival.from);
+    }
+    restoreDominance(function, constructs);
+    for (const Arrival &arrival : arrivals) {
+      arrival.phi->replaceAllUsesWith(arrival.phi->getIncomingValue(0));
+      arrival.phi->eraseFromParent();
     }
     return std::move(constructs);
   }
@@ -122,7 +161,9 @@ private:
     };
     while (flow.isOpen()) {
       if (const Positions exits = exitsOf(flow, region); !exits.empty()) {
-        flow = branchTo(exits, std::move(flow), collectIn(region.breaks));
+        std::vector<Flow> &way =
+            leftFromHeader.contains(region.cycle) ? region.continues : region.breaks;
+        flow = branchTo(exits, std::move(flow), collectIn(way));
       } else if (region.cycle != nullptr && flow.destinations.contains(headerOf(*region.cycle))) {
         flow = branchTo({headerOf(*region.cycle)}, std::move(flow), collectIn(region.continues));
       } else if (const Positions ready = firstReady(flow, region);
@@ -200,18 +241,21 @@ private:
     BasicBlock *header = newBlock("dispatch");
     connect(flow, header);
     Flow taken{header, 0, flow.selector, {}};
-    SmallVector<Value *> tests;
-    for (unsigned position : chosen) {
+    for (unsigned position : chosen)
       taken.destinations.insert(flow.destinations.extract(position));
-      tests.push_back(builder.CreateICmpEQ(flow.selector, builder.getInt32(position)));
-    }
-    builder.CreateCondBr(builder.CreateOr(tests), header, header);
+    builder.CreateCondBr(isBoundFor(chosen, flow.selector), header, header);
     flow.from = header;
     flow.successor = 1;
     simplifySelector(taken);
     simplifySelector(flow);
     Flow arm = step(std::move(taken));
     return closeSelection(header, std::move(arm), std::move(flow));
+  }
+
+  Value *isBoundFor(const Positions &chosen, Value *selector) {
+    return builder.CreateOr(map_to_vector(chosen, [&](unsigned position) {
+      return builder.CreateICmpEQ(selector, builder.getInt32(position));
+    }));
   }
 
   void simplifySelector(Flow &flow) {
@@ -225,7 +269,7 @@ private:
     connect(flow, block);
     block->moveAfter(std::exchange(last, block));
     for (auto [phi, value] : zip(block->phis(), destination.values))
-      arrivals.emplace_back(&phi, value);
+      arrivals.push_back({&phi, value, flow.from});
     return leave(*block, region, depth);
   }
 
@@ -282,8 +326,18 @@ private:
       phis.push_back(carry(value));
       phis.back()->takeName(&original);
     }
-    PHINode *selector = entry.destinations.size() > 1 ? carry(entry.selector) : nullptr;
-    continueFromHere(entry);
+    const bool leavesHere = leftFromHeader.contains(&cycle);
+    PHINode *selector =
+        entry.destinations.size() > 1 || leavesHere ? carry(entry.selector) : nullptr;
+    if (leavesHere) {
+      builder.CreateCondBr(isBoundFor(to_vector<2>(make_first_range(entry.destinations)), selector),
+                           head, head);
+      entry.from = head;
+      entry.successor = 0;
+      simplifySelector(entry);
+    } else {
+      continueFromHere(entry);
+    }
 
     Region body{&cycle, {}, {}};
     depth = std::min(depth, maxBranchDepth);
@@ -295,6 +349,10 @@ private:
       phi->addIncoming(value, back.from);
     if (selector != nullptr)
       selector->addIncoming(back.selector, back.from);
+    if (leavesHere) {
+      back.destinations.erase(header);
+      simplifySelector(body.breaks.emplace_back(Flow{head, 1, selector, back.destinations}));
+    }
 
     Flow after = join(body.breaks, "break");
     constructs[head] = {last, back.from};
@@ -345,53 +403,20 @@ private:
   DenseMap<BasicBlock *, unsigned> positions;
   DenseMap<BasicBlock *, unsigned> edgesInto;
   DenseMap<const Cycle *, unsigned> edgesIntoCycle;
+  DenseSet<const Cycle *> leftFromHeader;
 
   BasicBlock *last = nullptr;
   Constructs constructs;
-  std::vector<std::pair<PHINode *, WeakTrackingVH>> arrivals;
+  struct Arrival {
+    PHINode *phi;
+    Value *value;
+    BasicBlock *from;
+  };
+  std::vector<Arrival> arrivals;
 };
-
-/// A selector adds paths that are never taken, on which a value is not defined.
-void restoreDominance(Function &function, const DominatorTree &dominators) {
-  const SmallVector<Instruction *> values(make_pointer_range(instructions(function)));
-  for (Instruction *value : values) {
-    SmallVector<Use *> stranded;
-    BasicBlock *common = value->getParent();
-    for (Use &use : value->uses()) {
-      auto *user = cast<Instruction>(use.getUser());
-      BasicBlock *block =
-          isa<PHINode>(user) ? cast<PHINode>(user)->getIncomingBlock(use) : user->getParent();
-      if (dominators.dominates(value->getParent(), block))
-        continue;
-      stranded.push_back(&use);
-      common = dominators.findNearestCommonDominator(common, block);
-    }
-    if (stranded.empty())
-      continue;
-    SSAUpdater updater;
-    updater.Initialize(value->getType(), value->getName());
-    updater.AddAvailableValue(common, PoisonValue::get(value->getType()));
-    updater.AddAvailableValue(value->getParent(), value);
-    for (Use *use : stranded)
-      updater.RewriteUse(*use);
-  }
-}
 
 } // namespace
 
-Result<Constructs> structurize(Function &function) {
-  Result<Constructs> constructs = Structurizer(function).run();
-  if (!constructs)
-    return constructs;
-  const DominatorTree dominators(function);
-  restoreDominance(function, dominators);
-
-  // SwiftShader keeps running a loop's code for invocations that have left it,
-  // and only a phi in the merge block holds what they had when they left.
-  const LoopInfo loops(dominators);
-  for (Loop *loop : loops)
-    formLCSSARecursively(*loop, dominators, &loops, nullptr);
-  return constructs;
-}
+Result<Constructs> structurize(Function &function) { return Structurizer(function).run(); }
 
 } // namespace spvfit

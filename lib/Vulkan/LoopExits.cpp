@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "LoopExits.h"
+
+#include "spvfit/LLVM/DeviceCalls.h"
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+enum class Verdict : uint8_t { Found, Stop, Continue };
+
+/// Searches the values and, transitively, their operands.
+bool dependsOn(SmallVector<const Value *> work, function_ref<Verdict(const Value &)> judge) {
+  SmallPtrSet<const Value *, 32> seen;
+  while (!work.empty()) {
+    const Value *value = work.pop_back_val();
+    if (isa<Constant>(value) || !seen.insert(value).second)
+      continue;
+    const Verdict verdict = judge(*value);
+    if (verdict == Verdict::Found)
+      return true;
+    if (verdict == Verdict::Continue)
+      append_range(work, cast<Instruction>(value)->operand_values());
+  }
+  return false;
+}
+
+bool isHeaderPhi(const Value &value, const Cycle &loop) {
+  const auto *phi = dyn_cast<PHINode>(&value);
+  return phi != nullptr && phi->getParent() == loop.getHeader() && loop.isReducible();
+}
+
+/// A plain counted loop, with bounds from constants and by-value arguments.
+bool isLeftByAllAtOnce(const Cycle &loop) {
+  SmallVector<BasicBlock *> exiting;
+  loop.getExitingBlocks(exiting);
+  if (exiting.size() != 1 || pred_size(loop.getHeader()) != 2 ||
+      !is_contained(predecessors(loop.getHeader()), exiting.front()))
+    return false;
+  const Value *condition = cast<BranchInst>(exiting.front()->getTerminator())->getCondition();
+  return !dependsOn({condition}, [&](const Value &value) {
+    if (const auto *load = dyn_cast<LoadInst>(&value))
+      return load->getPointerAddressSpace() == PushConstantSpace ? Verdict::Stop : Verdict::Found;
+    const bool mayDiffer = isa<Argument>(value) || deviceCallOf(value) ||
+                           cast<Instruction>(value).mayReadFromMemory() ||
+                           (isa<PHINode>(value) && !isHeaderPhi(value, loop));
+    return mayDiffer ? Verdict::Found : Verdict::Continue;
+  });
+}
+
+} // namespace
+
+bool mustLeaveFromHeader(const Cycle &loop) {
+  auto isInside = [&](const Value *value) {
+    const auto *instruction = dyn_cast<Instruction>(value);
+    return instruction != nullptr && loop.contains(instruction->getParent());
+  };
+  SmallVector<const Value *> results;
+  for (const BasicBlock *block : loop.blocks())
+    for (const Instruction &instruction : *block)
+      if (!all_of(instruction.users(), isInside))
+        results.push_back(&instruction);
+
+  // Arithmetic on the header's phis gives the same answer on every further trip.
+  const bool isUnrepeatable = dependsOn(results, [&](const Value &value) {
+    if (!isInside(&value) || isHeaderPhi(value, loop))
+      return Verdict::Stop;
+    const auto *call = dyn_cast<CallInst>(&value);
+    const bool isOpaque = isa<PHINode>(value) || cast<Instruction>(value).mayReadFromMemory() ||
+                          (call != nullptr && !call->getCalledFunction()->isDeclaration());
+    return isOpaque ? Verdict::Found : Verdict::Continue;
+  });
+  return isUnrepeatable && !isLeftByAllAtOnce(loop);
+}
+
+} // namespace spvfit

@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// SwiftShader and lavapipe run a group of invocations in lockstep, and keep
+// running a loop for those that have left it, with every load giving zero. Only
+// the header's phis keep what an invocation had when it left. A phi in the merge
+// block would too, but their optimizers remove it. So a loop whose results come
+// from memory goes back to its header to leave.
+
+#ifndef SPVFIT_LIB_VULKAN_LOOPEXITS_H
+#define SPVFIT_LIB_VULKAN_LOOPEXITS_H
+
+#include <llvm/IR/CycleInfo.h>
+
+namespace spvfit {
+
+bool mustLeaveFromHeader(const llvm::Cycle &loop);
+
+} // namespace spvfit
+
+#endif // SPVFIT_LIB_VULKAN_LOOPEXITS_H
