@@ -4,6 +4,7 @@ add_spvfit_library(Core
     Arithmetic.cpp
     Atomic.cpp
     BitCount.cpp
+    BitFields.cpp
     Compare.cpp
     Diagnostic.cpp
     Division.cpp
