@@ -2,6 +2,7 @@
 
 #include "LlvmRoute.h"
 
+#include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/LLVM/Legalize.h"
 #include "spvfit/LLVM/Passes.h"
@@ -41,6 +42,15 @@ Status verify(const Module &module, const char *suspect) {
   return Success{};
 }
 
+void dropOtherKernels(Module &module, StringRef name) {
+  const Function *wanted = module.getFunction(name);
+  if (wanted == nullptr || !isKernel(*wanted))
+    return;
+  for (Function &function : make_early_inc_range(module))
+    if (isKernel(function) && &function != wanted && function.use_empty())
+      function.eraseFromParent();
+}
+
 void warnOfBufferLimits(const Module &module, Compiled &compiled) {
   for (const KernelInfo &kernel : compiled.reflection.kernels)
     if (kernel.maxBufferBytes)
@@ -67,6 +77,7 @@ Result<std::string> finishSpirv(const spirv::Words &words, const CompileOptions 
 Result<Compiled> compileModule(Module &module, const CompileOptions &options, bool shouldOptimize) {
   if (options.target.api() != Api::Vulkan)
     return Diagnostic{"OpenCL targets are not supported; choose a Vulkan --target-env"};
+  dropOtherKernels(module, options.onlyKernel);
   if (Status status = checkInput(module); !status)
     return status.error();
   lowerOpenCLBuiltins(module);

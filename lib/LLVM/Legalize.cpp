@@ -89,7 +89,7 @@ Result<Reflection> legalizeForVulkan(Module &module, const Target &target) {
   if (!reflection)
     return reflection;
   runPipeline(module, "globaldce,function(lower-constant-intrinsics,scalarize-masked-mem-intrin,"
-                      "unreachableblockelim,sroa,dce)");
+                      "unreachableblockelim,sroa,adce)");
 
   const Result<std::vector<Function *>> functions = functionsBottomUp(module);
   if (!functions)

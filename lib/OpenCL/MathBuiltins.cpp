@@ -46,27 +46,117 @@ template <Intrinsic::ID Id> Value *callIntrinsic(BuiltinCall &c) {
   return c.CreateIntrinsic(c.resultType(), Id, arguments);
 }
 
-/// For the intrinsics with two results, the second of which OpenCL stores. Lane
-/// by lane, because LLVM 22's InstCombine breaks the vector form after a shuffle.
-template <Intrinsic::ID Id> Value *storeSecond(BuiltinCall &c) {
-  Type *type = c.resultType();
-  Type *second = Id == Intrinsic::frexp ? type->getWithNewType(c.getInt32Ty()) : type;
+/// For the intrinsics with two results. Lane by lane, because LLVM 22's
+/// InstCombine breaks the vector form after a shuffle.
+std::array<Value *, 2> twoResults(BuiltinCall &c, Intrinsic::ID id) {
+  Value *x = c.raw(0);
+  Type *type = x->getType();
+  Type *second = id == Intrinsic::frexp ? type->getWithNewType(c.getInt32Ty()) : type;
   Type *pair = StructType::get(type->getScalarType(), second->getScalarType());
   std::array<Value *, 2> results{PoisonValue::get(type), PoisonValue::get(second)};
   const auto *vector = dyn_cast<FixedVectorType>(type);
   for (unsigned lane = 0; lane < (vector != nullptr ? vector->getNumElements() : 1); ++lane) {
     Value *both =
-        c.CreateIntrinsic(pair, Id, vector != nullptr ? c.CreateExtractElement(c[0], lane) : c[0]);
+        c.CreateIntrinsic(pair, id, vector != nullptr ? c.CreateExtractElement(x, lane) : x);
     for (auto [position, result] : enumerate(results)) {
       Value *scalar = c.CreateExtractValue(both, position);
       result = vector != nullptr ? c.CreateInsertElement(result, scalar, lane) : scalar;
     }
   }
-  c.storeResult(results[1], 1);
-  return results[0];
+  return results;
+}
+
+template <Intrinsic::ID Id> Value *storeSecond(BuiltinCall &c) {
+  const auto [first, second] = twoResults(c, Id);
+  c.storeResult(second, 1);
+  return first;
+}
+
+Value *exponentOf(BuiltinCall &c) {
+  Value *ofFraction = twoResults(c, Intrinsic::frexp)[1];
+  return c.CreateSub(ofFraction, ConstantInt::get(ofFraction->getType(), 1));
+}
+
+Value *integerLogb(BuiltinCall &c) {
+  const Real x{c, c[0]};
+  auto limit = [&](const APInt &value) { return ConstantInt::get(c.resultType(), value); };
+  Value *finite =
+      c.CreateSelect(x.is(fcZero).value, limit(APInt::getSignedMinValue(32)), exponentOf(c));
+  return c.CreateSelect(x.is(fcFinite).value, finite, limit(APInt::getSignedMaxValue(32)));
+}
+
+Value *logb(BuiltinCall &c) {
+  const Real x{c, c[0]};
+  const Real exponent = x.with(c.CreateSIToFP(exponentOf(c), c.resultType()));
+  return choose(x.is(fcZero), -std::numeric_limits<double>::infinity(),
+                choose(x.is(fcFinite), exponent, x.abs()))
+      .value;
+}
+
+/// Neighbouring floats of one sign have neighbouring bits.
+Value *nextAfter(BuiltinCall &c) {
+  const Real x{c, c[0]};
+  const Real y{c, c[1]};
+  Value *from = c.bitsOf(x.value);
+  Value *to = c.bitsOf(y.value);
+  Value *one = ConstantInt::get(from->getType(), 1);
+  Value *grows = c.CreateAnd(c.CreateIsNotNeg(c.CreateXor(from, to)), c.CreateICmpULT(from, to));
+  auto asFloat = [&](Value *bits) { return x.with(c.CreateBitCast(bits, c.resultType())); };
+  const Real step = asFloat(c.CreateAdd(from, c.CreateSelect(grows, one, c.CreateNeg(one))));
+  const Condition arrived = Condition{c, c.CreateICmpEQ(from, to)} | (x.is(fcZero) & y.is(fcZero));
+  const Real moved = choose(x.is(fcZero), asFloat(one).withSignOf(y), step);
+  return choose(x.is(fcNan), x, choose(arrived | y.is(fcNan), y, moved)).value;
 }
 
 Real squareRoot(const Real &x) { return x.apply(Intrinsic::sqrt); }
+
+/// Near zero, exp(x) - 1 and log(1 + x) would cancel, so these use a series there.
+Real expMinusOne(Real x) {
+  const Real series = x * (1 + x * 0.5 * (1 + x * (1.0 / 3) * (1 + x * 0.25 * (1 + x * 0.2))));
+  return choose(x.abs() < 0.125, series, x.apply(Intrinsic::exp) - 1);
+}
+
+Real logOfOnePlus(Real x) {
+  const Real s = x / (2 + x);
+  const Real square = s * s;
+  const Real series = 2 * s * (1 + square * (1.0 / 3 + square * (0.2 + square * (1.0 / 7))));
+  return choose(x.is(fcZero), x, choose(x.abs() < 0.25, series, (1 + x).apply(Intrinsic::log)));
+}
+
+/// log(2x), which acosh and asinh approach before x * x overflows.
+Real forLargeArguments(const Real &x, const Real &otherwise) {
+  return choose(x > 4096, x.apply(Intrinsic::log) + std::numbers::ln2, otherwise);
+}
+
+Real inverseCosh(Real x) {
+  return forLargeArguments(x, logOfOnePlus(x - 1 + squareRoot((x - 1) * (x + 1))));
+}
+
+Real inverseSinh(Real x) {
+  const Real a = x.abs();
+  return forLargeArguments(a, logOfOnePlus(a + a * a / (1 + squareRoot(a * a + 1)))).withSignOf(x);
+}
+
+Real inverseTanh(Real x) { return (0.5 * logOfOnePlus(2 * x.abs() / (1 - x.abs()))).withSignOf(x); }
+
+Real hypotenuse(Real x, Real y) {
+  const Real large = x.abs().apply(Intrinsic::maximum, y.abs());
+  const Real ratio = x.abs().apply(Intrinsic::minimum, y.abs()) / large;
+  const Real finite = choose(large == 0, large, large * squareRoot(1 + ratio * ratio));
+  return choose(x.is(fcInf), x.abs(), choose(y.is(fcInf), y.abs(), finite));
+}
+
+/// Whole turns are taken off first, which is exact.
+template <Intrinsic::ID Id> Real ofHalfTurns(Real x) {
+  return ((x - 2 * (x * 0.5).apply(Intrinsic::roundeven)) * pi).apply(Id);
+}
+
+template <Intrinsic::ID Id> Real inHalfTurns(Real x) { return x.apply(Id) * (1 / pi); }
+
+template <bool Larger> Real byMagnitude(Real x, Real y) {
+  const Real tie = x.apply(Larger ? Intrinsic::maxnum : Intrinsic::minnum, y);
+  return choose(x.abs() > y.abs(), Larger ? x : y, choose(x.abs() < y.abs(), Larger ? y : x, tie));
+}
 
 Real clamp(Real x, Real low, Real high) {
   return x.apply(Intrinsic::maxnum, low).apply(Intrinsic::minnum, high);
@@ -122,12 +212,18 @@ Value *fraction(BuiltinCall &c) {
       .value;
 }
 
-Value *integerPower(BuiltinCall &c) {
+/// x to the power n, or to 1 / n.
+template <bool IsRoot> Value *integerPower(BuiltinCall &c) {
   const Real x = argument(c, 0);
-  const Real magnitude =
-      x.abs().apply(Intrinsic::pow, x.with(c.CreateSIToFP(c[1], x.value->getType())));
+  const Real n = x.with(c.CreateSIToFP(c[1], x.value->getType()));
+  const Real magnitude = x.abs().apply(Intrinsic::pow, IsRoot ? 1 / n : n);
   const Condition isOdd{c, c.CreateIsNotNull(c.CreateAnd(c[1], 1))};
-  return c.CreateFPTrunc(choose(isOdd, magnitude.withSignOf(x), magnitude).value, c.resultType());
+  const Real result = choose(isOdd, magnitude.withSignOf(x), magnitude);
+  if (!IsRoot)
+    return c.CreateFPTrunc(result.value, c.resultType());
+  const Condition hasNoRoot = (n == 0) | ((x < 0) & !isOdd);
+  return c.CreateFPTrunc(choose(hasNoRoot, std::numeric_limits<double>::quiet_NaN(), result).value,
+                         c.resultType());
 }
 
 constexpr auto rows = std::to_array<BuiltinRow>({
@@ -168,7 +264,29 @@ constexpr auto rows = std::to_array<BuiltinRow>({
     {"modf", 2, storeSecond<Intrinsic::modf>},
     {"sincos", 2, storeSecond<Intrinsic::sincos>},
     {"fract", 2, fraction},
-    {"pown", 2, integerPower},
+    {"pown", 2, integerPower<false>},
+    {"rootn", 2, integerPower<true>},
+    {"ilogb", 1, integerLogb},
+    {"logb", 1, logb},
+    {"nextafter", 2, nextAfter},
+    {"nan", 1, [](BuiltinCall &c) -> Value * { return ConstantFP::getQNaN(c.resultType()); }},
+    formula<expMinusOne>("expm1"),
+    formula<logOfOnePlus>("log1p"),
+    formula<inverseCosh>("acosh"),
+    formula<inverseSinh>("asinh"),
+    formula<inverseTanh>("atanh"),
+    formula<hypotenuse>("hypot"),
+    formula<ofHalfTurns<Intrinsic::cos>>("cospi"),
+    formula<ofHalfTurns<Intrinsic::sin>>("sinpi"),
+    formula<ofHalfTurns<Intrinsic::tan>>("tanpi"),
+    formula<inHalfTurns<Intrinsic::acos>>("acospi"),
+    formula<inHalfTurns<Intrinsic::asin>>("asinpi"),
+    formula<inHalfTurns<Intrinsic::atan>>("atanpi"),
+    formula<[](Real y, Real x) { return y.apply(Intrinsic::atan2, x) * (1 / pi); }>("atan2pi"),
+    formula<[](Real x) { return x.abs().apply(Intrinsic::pow, x.number(1.0 / 3)).withSignOf(x); }>(
+        "cbrt"),
+    formula<byMagnitude<true>>("maxmag"),
+    formula<byMagnitude<false>>("minmag"),
     formula<[](Real x, Real y) { return x.with(x.builder.CreateFRem(x.value, y.value)); }>("fmod"),
     formula<[](Real x, Real y) { return x / y; }>("divide"),
     formula<[](Real x) { return 1 / x; }>("recip"),
@@ -191,7 +309,7 @@ constexpr auto rows = std::to_array<BuiltinRow>({
 } // namespace
 
 Value *lowerMathBuiltin(BuiltinCall &call) {
-  if (!call.resultType()->isFPOrFPVectorTy())
+  if (!call.resultType()->isFPOrFPVectorTy() && call.name != "ilogb")
     return nullptr;
   StringRef name = call.name;
   for (const char *prefix : {"native_", "half_", "fast_"})

@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Work-item functions, barriers and fences. Vulkan's ids have 32 bits whatever
+// Work-item functions, barriers, fences and copies by a whole workgroup.
+// Vulkan's ids have 32 bits whatever
 // the width of size_t, and its dispatches have no offset.
 
 #include "BuiltinCall.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
@@ -40,13 +44,17 @@ template <AxisReader Read, unsigned Beyond> Value *onAxis(BuiltinCall &c) {
   return c.CreateZExt(result, c.resultType());
 }
 
-template <AxisReader Id, AxisReader Size> Value *linearId(BuiltinCall &c) {
-  Value *result = c.CreateZExt(Id(c, numAxes - 1), c.resultType());
+template <AxisReader Id, AxisReader Size> Value *linearIdAs(BuiltinCall &c, Type *type) {
+  Value *result = c.CreateZExt(Id(c, numAxes - 1), type);
   for (unsigned axis = numAxes - 1; axis-- > 0;) {
-    result = c.CreateMul(result, c.CreateZExt(Size(c, axis), c.resultType()));
-    result = c.CreateAdd(result, c.CreateZExt(Id(c, axis), c.resultType()));
+    result = c.CreateMul(result, c.CreateZExt(Size(c, axis), type));
+    result = c.CreateAdd(result, c.CreateZExt(Id(c, axis), type));
   }
   return result;
+}
+
+template <AxisReader Id, AxisReader Size> Value *linearId(BuiltinCall &c) {
+  return linearIdAs<Id, Size>(c, c.resultType());
 }
 
 /// A dispatch always has three axes. Unless the host says how many it meant,
@@ -74,6 +82,56 @@ Value *barrierWithScope(BuiltinCall &c) {
 
 Value *fence(BuiltinCall &c) { return c.CreateFence(AtomicOrdering::AcquireRelease); }
 
+/// Of what the first parameter points to. Only the mangled name has that type.
+uint64_t pointeeBytes(const BuiltinCall &c) {
+  StringRef type = c.parameters.split(',').first;
+  type.consume_front("unsigned ");
+  const uint64_t scalar = StringSwitch<uint64_t>(type.split(' ').first)
+                              .Case("char", 1)
+                              .Cases({"short", "half"}, 2)
+                              .Cases({"long", "double"}, 8)
+                              .Default(4);
+  uint64_t lanes = 1;
+  type.split('[').second.take_while(isDigit).getAsInteger(10, lanes);
+  return scalar * PowerOf2Ceil(lanes);
+}
+
+/// The invocations take turns at the elements; waiting for the event is a barrier.
+Value *copyTogether(BuiltinCall &c) {
+  Value *count = c.CreateZExtOrTrunc(c.raw(2), c.getInt32Ty());
+  Value *first = linearIdAs<readAxis<DeviceCall::LocalId>, readAxis<DeviceCall::GroupSize>>(
+      c, count->getType());
+  Value *step = read(c, DeviceCall::GroupSize, 0);
+  for (unsigned axis = 1; axis < numAxes; ++axis)
+    step = c.CreateMul(step, read(c, DeviceCall::GroupSize, axis));
+
+  BasicBlock *before = c.GetInsertBlock();
+  Instruction *end = SplitBlockAndInsertIfThen(c.CreateICmpULT(first, count), &c.call, false);
+  c.SetInsertPoint(end);
+  PHINode *index = c.CreatePHI(count->getType(), 2);
+  const Align size(pointeeBytes(c));
+  auto element = [&](Value *base) {
+    const bool isStrided =
+        c.call.arg_size() == 5 && base->getType()->getPointerAddressSpace() != LocalSpace;
+    Value *at =
+        isStrided ? c.CreateMul(index, c.CreateZExtOrTrunc(c.raw(3), index->getType())) : index;
+    return c.CreateInBoundsGEP(ArrayType::get(c.getInt8Ty(), size.value()), base, at);
+  };
+  Value *to = element(c.raw(0));
+  c.CreateMemCpy(to, size, element(c.raw(1)), size, size.value());
+  Value *next = c.CreateAdd(index, step);
+  index->addIncoming(first, before);
+  index->addIncoming(next, end->getParent());
+  c.CreateCondBr(c.CreateICmpULT(next, count), end->getParent(), c.call.getParent());
+  end->eraseFromParent();
+  return c.raw(c.call.arg_size() - 1);
+}
+
+Value *waitForCopies(BuiltinCall &c) {
+  return createDeviceCall(c, DeviceCall::Barrier, c.getVoidTy(),
+                          c.getInt32(LocalFence | GlobalFence));
+}
+
 using enum DeviceCall;
 constexpr auto rows = std::to_array<BuiltinRow>({
     {"get_global_id", 1, onAxis<readAxis<GlobalId>, 0>},
@@ -91,6 +149,9 @@ constexpr auto rows = std::to_array<BuiltinRow>({
     {"barrier", 1, barrier},
     {"work_group_barrier", 1, barrier},
     {"work_group_barrier", 2, barrierWithScope},
+    {"async_work_group_copy", 4, copyTogether},
+    {"async_work_group_strided_copy", 5, copyTogether},
+    {"wait_group_events", 2, waitForCopies},
     {"mem_fence", 1, fence},
     {"read_mem_fence", 1, fence},
     {"write_mem_fence", 1, fence},

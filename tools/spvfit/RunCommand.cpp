@@ -103,11 +103,10 @@ int runCommand(std::vector<std::string> arguments) {
   app.footer(argumentHelp);
   SourceFlags source(app);
   Launch launch;
-  std::string kernelName;
   std::vector<std::string> texts;
   std::vector<std::string> prints;
   std::vector<std::string> saves;
-  app.add_option("--kernel", kernelName, "Which kernel, if the module has several");
+  app.add_option("--kernel", source.options.onlyKernel, "Which kernel, if the module has several");
   app.add_option("--global", launch.globalSize, "Invocations, as X, X,Y or X,Y,Z")
       ->delimiter(',')
       ->allow_extra_args(false)
@@ -132,7 +131,8 @@ int runCommand(std::vector<std::string> arguments) {
   const Result<Compiled> compiled = source.compile();
   if (!compiled)
     return fail(compiled.error());
-  const Result<const KernelInfo *> kernel = findKernel(compiled->reflection, kernelName);
+  const Result<const KernelInfo *> kernel =
+      findKernel(compiled->reflection, source.options.onlyKernel);
   if (!kernel)
     return fail(kernel.error(), BadCommandLine);
   const Result<std::vector<HostArray>> arrays = parseArguments(**kernel, texts);

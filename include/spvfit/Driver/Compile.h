@@ -35,6 +35,9 @@ struct CompileOptions {
   /// By default OpenCL C is optimized, and LLVM IR is taken as it is.
   std::optional<bool> optimize;
 
+  /// If the module has a kernel of this name, the others need not be compiled.
+  std::string onlyKernel;
+
   // For OpenCL C.
   std::vector<std::string> defines;
   std::vector<std::string> includeDirectories;

@@ -1,0 +1,162 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+"""Runs piglit's OpenCL program tests, which carry their own expected values, through spvfit run."""
+
+import argparse
+import collections
+import concurrent.futures
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy
+
+FOLDERS = ["tests/cl/program/execute", "generated_tests/cl/store", "generated_tests/cl/vload",
+           "generated_tests/cl/vstore", "generated_tests/cl/builtin/int"]
+TYPES = {"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4",
+         "long": "i8", "ulong": "u8", "half": "f2", "float": "f4", "double": "f8"}
+# What a refusal says, and the reason to count it under.
+REFUSALS = {"Float64": "needs f64", "Int64Atomics": "needs 64-bit atomics", "images,": "uses images"}
+
+
+class Skip(Exception):
+    pass
+
+
+class Data:
+    """One arg_in or arg_out line."""
+
+    def __init__(self, text):
+        position, *words = text.split()
+        self.position, self.is_buffer = int(position), words[0] == "buffer"
+        declaration, *words = words[self.is_buffer:]
+        shape = re.fullmatch(r"([a-z]+)(\d*)(?:\[(\d+)\])?", declaration)
+        if shape[1] not in TYPES:
+            raise Skip("uses images")
+        self.type, self.lanes = numpy.dtype(TYPES[shape[1]]), int(shape[2] or 1)
+        self.count = int(shape[3] or 1)
+        self.tolerance = []
+        if "tolerance" in words:
+            words, self.tolerance = words[:words.index("tolerance")], words[words.index("tolerance") + 1:]
+        if words[0] in ("NULL", "random"):
+            words = ["0"]
+        numbers = [self.number(word) for word in words if word != "repeat"]
+        with numpy.errstate(over="ignore"):
+            self.values = numpy.resize(numpy.array(numbers).astype(self.type), self.count * self.lanes)
+
+    def number(self, word):
+        if self.type.kind == "f":
+            return float.fromhex(word) if "x" in word.lower() else float(word)
+        return numpy.uint64(int(word, 16 if "x" in word.lower() else 10) % 2**64)
+
+    def stored(self):
+        rows = self.values.reshape(-1, self.lanes)
+        return numpy.pad(rows, ((0, 0), (0, int(self.lanes == 3)))).tobytes()
+
+    def matches(self, stored):
+        width = self.lanes + (self.lanes == 3)
+        actual = numpy.frombuffer(stored, self.type, self.count * width)
+        actual = actual.reshape(-1, width)[:, :self.lanes].ravel()
+        if self.type.kind != "f":
+            return (actual == self.values).all()
+        with numpy.errstate(all="ignore"):
+            allowed = float(self.tolerance[0]) if self.tolerance else 0
+            if "ulp" in self.tolerance:
+                allowed = allowed * numpy.spacing(abs(self.values)).astype(float)
+            close = abs(actual.astype(float) - self.values) <= allowed
+        return (close | (actual == self.values) | (numpy.isnan(actual) & numpy.isnan(self.values))).all()
+
+
+def read_tests(path):
+    """Each test's settings, which start as those of [config]."""
+    text = path.read_text(errors="replace")
+    if path.suffix == ".cl":
+        text = text.partition("/*!")[2].partition("!*/")[0]
+    text = re.sub(r"\\\s*\n", " ", re.sub(r"#.*", "", text))
+    sections = []
+    for line in map(str.strip, text.splitlines()):
+        if line.startswith("["):
+            sections.append({**(sections[0] if sections else {}), "arg_in": [], "arg_out": []})
+        elif line:
+            key, value = map(str.strip, line.split(":", 1))
+            sections[-1][key] = sections[-1][key] + [value] if key.startswith("arg_") else value
+    return sections[1:]
+
+
+def command_for(path, test, flags):
+    def sizes(key):
+        return ",".join(test[key].split()[:int(test.get("dimensions", 1))])
+
+    if "global_offset" in test and set(sizes("global_offset")) - set("0,"):
+        raise Skip("needs a global offset")
+    if "device_regex" in test:
+        raise Skip("is for one vendor's devices")
+    source = path.parent / test.get("program_source_file", path.name)
+    command = ["spvfit", "run", "-x", "cl", source, "--kernel", test["kernel_name"], *flags,
+               "--global", sizes("global_size") if "global_size" in test else "1"]
+    if "local_size" in test:
+        command += ["--local", sizes("local_size")]
+    if int(test.get("clc_version_min", 10)) >= 20:
+        command.append("-cl-std=CL2.0")
+    # The other options only permit less precision.
+    return command + [word for word in shlex.split(test.get("build_options", ""))
+                      if not word.startswith("-cl-")]
+
+
+def run_test(path, test, flags):
+    command = command_for(path, test, flags)
+    inputs, outputs = ([Data(line) for line in test[key]] for key in ("arg_in", "arg_out"))
+    arguments = {data.position: bytes(len(data.stored())) for data in outputs}
+    arguments.update({data.position: data.stored() for data in inputs})
+    with tempfile.TemporaryDirectory() as folder:
+        for position, stored in sorted(arguments.items()):
+            Path(folder, str(position)).write_bytes(stored)
+            command += ["-a", f"u8:@{folder}/{position}"]
+        for data in outputs:
+            command += ["--save", f"{data.position}={folder}/{data.position}"]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        if done.returncode:
+            for phrase, reason in REFUSALS.items():
+                if phrase in done.stderr:
+                    raise Skip(reason)
+            if "past the device's limit" in done.stderr:
+                raise Skip("is past the device's limits")
+            return f"failed: {done.stderr.strip().splitlines()[-1:]}"
+        right = all(data.matches(Path(folder, str(data.position)).read_bytes()) for data in outputs)
+    return "passed" if right != (test.get("expect_test_fail") == "true") else "wrong"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("root", type=Path, help="the folder that has tests/ and generated_tests/")
+    parser.add_argument("--folder", action="append", help="instead of the usual ones")
+    parser.add_argument("--every", type=int, default=1, help="run only every Nth test")
+    parser.add_argument("--match", default="", help="only files whose path matches this")
+    options, flags = parser.parse_known_args()
+    paths = [path for folder in options.folder or FOLDERS
+             for path in sorted((options.root / folder).rglob("*"))
+             if path.suffix in (".cl", ".program_test") and re.search(options.match, str(path))]
+    tests = [(path, test) for path in paths for test in read_tests(path)][::options.every]
+
+    def verdict(case):
+        try:
+            return run_test(*case, flags)
+        except Skip as skip:
+            return f"skipped: {skip}"
+
+    tally = collections.Counter()
+    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
+        for (path, test), result in zip(tests, pool.map(verdict, tests)):
+            is_bad = result.startswith(("failed", "wrong"))
+            tally["bad" if is_bad else result] += 1
+            if is_bad:
+                print(f"{path.name}: {test.get('name', '')}: {result}", flush=True)
+    for result, count in sorted(tally.items()):
+        print(count, result)
+    return 1 if tally["bad"] or not tally["passed"] else 0
+
+
+sys.exit(main())
