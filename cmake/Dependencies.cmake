@@ -2,6 +2,7 @@ find_package(LLVM 22.1 REQUIRED CONFIG)
 find_package(SPIRV-Headers REQUIRED CONFIG)
 find_package(SPIRV-Tools REQUIRED CONFIG)
 find_package(Vulkan REQUIRED)
+find_package(OpenCL REQUIRED)
 find_package(CLI11 REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED CONFIG)
 

@@ -20,11 +20,21 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["VK_DRIVER_FILES"] = os.environ["VK_DRIVER_FILES"]
 
+pocl = os.path.join(parameters["build"], "external", "pocl", "etc", "OpenCL", "vendors")
+config.environment["OCL_ICD_VENDORS"] = pocl
+config.environment["POCL_CACHE_DIR"] = os.path.join(config.test_exec_root, "pocl-cache")
+if os.path.isdir(pocl):
+    config.available_features.add("pocl")
+elif os.environ.get("CI"):
+    globals()["lit_config"].fatal("CI must run the OpenCL tests, and needs micromamba for PoCL")
+
 config.substitutions += [
     # Runs a command that must exit with status 1, or 2, and passes on its messages.
     ("%refused", "sh -c '\"$@\" 2>&1; test $? = 1' -"),
     ("%misused", "sh -c '\"$@\" 2>&1; test $? = 2' -"),
     ("%native", "--capabilities Int64,Int16,Int8,StorageBuffer8BitAccess,StorageBuffer16BitAccess"),
     ("%python", "/usr/bin/python3"),
+    ("%external", os.path.join(parameters["build"], "external")),
+    ("%plugin", os.path.join(parameters["build"], "lib", "spvfit-llvm-plugin.so")),
     ("%root", os.path.dirname(config.test_source_root)),
 ]

@@ -9,7 +9,16 @@ target_link_libraries(spvfit PRIVATE spvfit::Driver CLI11::CLI11)
 target_precompile_headers(spvfit PRIVATE <CLI/CLI.hpp>)
 
 add_executable(spvfit-runner
+  spvfit-runner/ChooseDevice.cpp
   spvfit-runner/Main.cpp
+  spvfit-runner/OpenCLDevice.cpp
   spvfit-runner/VulkanDevice.cpp)
-target_link_libraries(spvfit-runner PRIVATE spvfit::Runtime Vulkan::Vulkan)
+target_link_libraries(spvfit-runner PRIVATE spvfit::Runtime OpenCL::OpenCL Vulkan::Vulkan)
 add_dependencies(spvfit spvfit-runner)
+
+add_library(spvfit-llvm-plugin MODULE spvfit-llvm-plugin/Plugin.cpp)
+set_target_properties(spvfit-llvm-plugin PROPERTIES
+  PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+target_compile_definitions(spvfit-llvm-plugin PRIVATE SPVFIT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(spvfit-llvm-plugin PRIVATE spvfit::OpenCL)
+target_link_options(spvfit-llvm-plugin PRIVATE LINKER:--as-needed LINKER:--exclude-libs,ALL)

@@ -44,11 +44,23 @@ Integer countTrailingZeros(const Integer &a) {
   return resize(Integer(bitsBelow + bitCount((lowest - 1) & ~lowest)), a.width());
 }
 
+static Node reverseWord(Node word) {
+  if (word.graph().hasBitReverse)
+    return word.graph().create(Opcode::BitReverse, word);
+  // Swap the halves, then the halves of each half, down to single bits.
+  uint32_t lowHalves = word.graph().wordMask();
+  for (unsigned size = word.bits() / 2; size > 0; size /= 2) {
+    lowHalves ^= lowHalves << size;
+    word = (word >> size & lowHalves) | (word & lowHalves) << size;
+  }
+  return word;
+}
+
 Integer reverseBits(const Integer &a) {
   Nodes words = a.dirtyWords();
   std::ranges::reverse(words);
   for (Node &word : words)
-    word = a.graph().create(Opcode::BitReverse, word);
+    word = reverseWord(word);
   const Integer whole(words);
   return extractBits(whole, whole.width() - a.width(), a.width());
 }

@@ -4,13 +4,17 @@
 
 namespace spvfit {
 
+std::string Location::render() const {
+  std::string place = file.empty() ? "spvfit" : file;
+  if (line != 0)
+    place += ":" + std::to_string(line);
+  if (line != 0 && column != 0)
+    place += ":" + std::to_string(column);
+  return place;
+}
+
 std::string Diagnostic::render() const {
-  std::string place = location.file.empty() ? "spvfit" : location.file;
-  if (location.line != 0)
-    place += ":" + std::to_string(location.line);
-  if (location.line != 0 && location.column != 0)
-    place += ":" + std::to_string(location.column);
-  return place + (isWarning ? ": warning: " : ": error: ") + message;
+  return location.render() + (isWarning ? ": warning: " : ": error: ") + message;
 }
 
 } // namespace spvfit

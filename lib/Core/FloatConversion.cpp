@@ -14,8 +14,7 @@ constexpr Scalar f32 = Scalar::f32();
 
 /// The magnitude that a finite value too large for the format rounds to.
 Integer overflowMagnitude(Graph &graph, Scalar format, Rounding rounding, Node isNegative) {
-  const Integer infinity =
-      Integer::mask(graph, format.width, format.fractionBits(), format.exponentBits);
+  Integer infinity = Integer::mask(graph, format.width, format.fractionBits(), format.exponentBits);
   if (rounding == Rounding::NearestEven)
     return infinity;
   return select(roundsAway(rounding, isNegative), infinity, infinity - infinity.constant(1));

@@ -108,6 +108,16 @@ Target &Target::enable(Capability capability) {
   }
 }
 
+Status Target::enable(std::string_view name) {
+  if (name.empty())
+    return Success{};
+  const Result<Capability> capability = parseCapability(name);
+  if (!capability)
+    return capability.error();
+  enable(*capability);
+  return Success{};
+}
+
 bool Target::has(Capability capability) const { return (capabilities & bitOf(capability)) != 0; }
 
 bool Target::hasScalar(Scalar scalar) const {

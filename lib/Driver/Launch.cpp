@@ -35,31 +35,33 @@ Status setGrid(Dispatch &dispatch, const KernelInfo &kernel, const Launch &launc
     dispatch.workgroups[axis] = global[axis] / local[axis];
   }
   dispatch.workgroupSize = local;
+  dispatch.dimensions = static_cast<unsigned>(launch.globalSize.size());
   return Success{};
 }
 
 Status bind(Dispatch &dispatch, const KernelInfo &kernel, const ArgumentInfo &argument,
-            const Bytes &bytes) {
+            Bytes bytes) {
   const std::string subject =
       "argument '" + argument.name + "' has " + std::to_string(bytes.size()) + " bytes";
-  switch (argument.kind) {
-  case ArgumentKind::Buffer:
+  if (argument.kind == ArgumentKind::Buffer) {
     if (kernel.maxBufferBytes && bytes.size() > *kernel.maxBufferBytes)
       return Diagnostic{subject + ", but the kernel can address only " +
                         std::to_string(*kernel.maxBufferBytes)};
-    dispatch.buffers.push_back(bytes);
-    break;
-  case ArgumentKind::Value:
+    dispatch.buffers.push_back(std::exchange(bytes, {}));
+  } else if (argument.kind == ArgumentKind::Value) {
     // A vector of three is as large as one of four.
     if (bytes.size() != argument.size && bytes.size() * 4 != size_t{argument.size} * 3)
       return Diagnostic{subject + ", but the kernel takes " + std::to_string(argument.size)};
+    bytes.resize(argument.size);
+  }
+
+  if (dispatch.api == Api::OpenCL)
+    dispatch.arguments.emplace_back(argument.kind, std::move(bytes));
+  else if (argument.kind == ArgumentKind::Value)
     std::ranges::copy(bytes, dispatch.pushConstants.begin() + argument.offset);
-    break;
-  case ArgumentKind::Local:
+  else if (argument.kind == ArgumentKind::Local)
     dispatch.specialization[argument.specId] =
         std::max(divideCeil(static_cast<unsigned>(bytes.size()), argument.size), 1U);
-    break;
-  }
   return Success{};
 }
 
@@ -89,7 +91,7 @@ Result<Dispatch> prepareDispatch(const Compiled &compiled, const KernelInfo &ker
     for (uint32_t axis = 0; axis < dispatch.workgroupSize.size(); ++axis)
       dispatch.specialization[axis] = dispatch.workgroupSize[axis];
   if (compiled.reflection.specializesWorkDimensions)
-    dispatch.specialization[workDimensionsSpecId] = static_cast<uint32_t>(launch.globalSize.size());
+    dispatch.specialization[workDimensionsSpecId] = dispatch.dimensions;
 
   dispatch.pushConstants.resize(kernel.valueBytes);
   for (size_t i = 0; i < kernel.arguments.size(); ++i)

@@ -7,6 +7,7 @@
 #include "spvfit/LLVM/Legalize.h"
 #include "spvfit/LLVM/Passes.h"
 #include "spvfit/OpenCL/Builtins.h"
+#include "spvfit/OpenCL/Writer.h"
 #include "spvfit/SPIRV/Tools.h"
 #include "spvfit/Vulkan/Writer.h"
 
@@ -75,12 +76,14 @@ Result<std::string> finishSpirv(const spirv::Words &words, const CompileOptions 
 }
 
 Result<Compiled> compileModule(Module &module, const CompileOptions &options, bool shouldOptimize) {
-  if (options.target.api() != Api::Vulkan)
-    return Diagnostic{"OpenCL targets are not supported; choose a Vulkan --target-env"};
+  const bool isVulkan = options.target.api() == Api::Vulkan;
   dropOtherKernels(module, options.onlyKernel);
   if (Status status = checkInput(module); !status)
     return status.error();
-  lowerOpenCLBuiltins(module);
+  if (none_of(module, isKernel))
+    return Diagnostic{"there is no kernel; mark one with 'kernel' or 'spir_kernel'",
+                      {module.getModuleIdentifier()}};
+  lowerOpenCLBuiltins(module, options.target);
   if (Status status =
           verify(module, "a builtin is declared with types that OpenCL C does not give it");
       !status)
@@ -91,7 +94,8 @@ Result<Compiled> compileModule(Module &module, const CompileOptions &options, bo
       return status.error();
   }
 
-  const Result<Reflection> reflection = legalizeForVulkan(module, options.target);
+  const Result<Reflection> reflection = isVulkan ? legalizeForVulkan(module, options.target)
+                                                 : legalizeForOpenCL(module, options.target);
   if (!reflection)
     return reflection.error();
   if (Status status = verify(module, "legalization failed, which is a fault in spvfit"); !status)
@@ -101,7 +105,9 @@ Result<Compiled> compileModule(Module &module, const CompileOptions &options, bo
   if (options.outputKind == OutputKind::LlvmIr)
     compiled.output = printIr(module);
 
-  const Result<spirv::Words> words = writeVulkanSpirv(module, *reflection, options.target);
+  const Result<spirv::Words> words = isVulkan
+                                         ? writeVulkanSpirv(module, *reflection, options.target)
+                                         : writeOpenCLSpirv(module, options.target);
   if (!words)
     return words.error();
   const Result<std::string> output = finishSpirv(*words, options);

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-template <typename Reply> Result<Reply> ask(const Dispatch *dispatch) {
+template <typename Reply> Result<Reply> ask(Api api, const Dispatch *dispatch) {
   llvm::SmallString<128> folder;
   if (std::error_code error = fs::createUniqueDirectory("spvfit", folder))
     return Diagnostic{"cannot create a temporary directory: " + error.message()};
@@ -25,7 +25,7 @@ template <typename Reply> Result<Reply> ask(const Dispatch *dispatch) {
   const std::string runner = (llvm::sys::path::parent_path(self) + "/spvfit-runner").str();
   const std::string replyPath = (folder + "/reply").str();
   const std::string requestPath = (folder + "/request").str();
-  std::vector<llvm::StringRef> command{runner, replyPath};
+  std::vector<llvm::StringRef> command{runner, api == Api::Vulkan ? "vulkan" : "opencl", replyPath};
   if (dispatch != nullptr) {
     const Bytes request = encode(*dispatch);
     const std::array files{OutputFile{requestPath, {request.begin(), request.end()}}};
@@ -52,9 +52,11 @@ template <typename Reply> Result<Reply> ask(const Dispatch *dispatch) {
 } // namespace
 
 Result<std::vector<Bytes>> runDispatch(const Dispatch &dispatch) {
-  return ask<std::vector<Bytes>>(&dispatch);
+  return ask<std::vector<Bytes>>(dispatch.api, &dispatch);
 }
 
-Result<std::vector<DeviceInfo>> listDevices() { return ask<std::vector<DeviceInfo>>(nullptr); }
+Result<std::vector<DeviceInfo>> listDevices(Api api) {
+  return ask<std::vector<DeviceInfo>>(api, nullptr);
+}
 
 } // namespace spvfit

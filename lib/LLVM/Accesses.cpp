@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Loads, stores and atomics: from typed values to runs of bits, which the core
-// then moves through the cells of whichever root the pointer names.
+// then moves through the cells of the memory that the pointer names.
 
 #include "Decode.h"
 #include "FunctionLegalizer.h"
@@ -24,13 +24,13 @@ Address advanced(const Address &address, uint64_t bytes) {
 
 bool FunctionLegalizer::needsSplit(const Instruction &access, const Root &root) const {
   const unsigned bits = accessBits(access);
-  return bits > hostWordBits && root.storage.sharing == Sharing::Contended &&
-         !(target.hasAtomic(bits) && (root.storage.cellSizes & bits) != 0);
+  const bool isNative = target.hasAtomic(bits) && (root.storage.cellSizes & bits) != 0;
+  return bits > hostWordBits && root.storage.sharing == Sharing::Contended && !isNative;
 }
 
 Status FunctionLegalizer::checkAtomic(const Instruction &access, const Root &root) const {
   const unsigned bits = accessBits(access);
-  if (!isPowerOf2_32(bits) || accessAlignment(access).value() * 8 < bits)
+  if (!isPowerOf2_32(bits) || accessAlignmentBits(access) < std::min(bits, largestAlignmentBits))
     return refuse(access, "an atomic must be aligned to its size, which must be a power of two");
   const Status splits = root.census.allowsSplitting();
   if (!needsSplit(access, root) || splits)
@@ -44,16 +44,7 @@ Status FunctionLegalizer::checkAtomic(const Instruction &access, const Root &roo
                 lack + ", and 32-bit atomics would not be exact: " + splits.error().message);
 }
 
-Status FunctionLegalizer::visitAccess(Instruction &access) {
-  const Value *pointer = accessedPointer(access);
-  if (pointers.rootsOf(pointer).empty() && pointers.isDecoded(pointer))
-    return refuse(access, "the pointer comes from outside the kernel, where Vulkan cannot follow "
-                          "it; pass the memory as a buffer argument");
-  if (access.isAtomic())
-    for (const Root *root : pointers.rootsOf(pointer))
-      if (Status status = checkAtomic(access, *root); !status)
-        return status;
-
+void FunctionLegalizer::visitAccess(Instruction &access) {
   if (auto *load = dyn_cast<LoadInst>(&access))
     visitLoad(*load);
   else if (auto *store = dyn_cast<StoreInst>(&access))
@@ -62,52 +53,6 @@ Status FunctionLegalizer::visitAccess(Instruction &access) {
     visitCompareExchange(*exchange);
   else if (const std::optional<AtomicOp> op = decodeAtomic(cast<AtomicRMWInst>(access)))
     visitAtomicUpdate(cast<AtomicRMWInst>(access), *op);
-  return Success{};
-}
-
-Integer FunctionLegalizer::onEachRoot(Instruction &access, AccessBody body) {
-  constexpr uint64_t largestUsefulAlignment = 16;
-  Value *pointer = accessedPointer(access);
-  const unsigned unit = pointers.unitOf(pointer);
-  const Nodes offsetAndTag = operand(pointer, unit).front().lanes.front().dirtyWords();
-  const Address address{
-      offsetAndTag[0], unit * 8,
-      static_cast<unsigned>(std::min(accessAlignment(access).value(), largestUsefulAlignment) * 8)};
-  auto runOn = [&](const Root *root) {
-    RootMemory cells(*root, access, words, values);
-    return body(cells, address);
-  };
-
-  const ArrayRef<Root *> roots = pointers.rootsOf(pointer);
-  if (roots.empty()) // Through null: the source is undefined if it gets here.
-    return Integer::constant(graph, accessBits(access), 0);
-  if (roots.size() == 1)
-    return runOn(roots.front());
-
-  Value *tag = words.materialize(offsetAndTag[1]);
-  BasicBlock *join = words.createBlock("accessed");
-  SwitchInst *choice = builder.CreateSwitch(tag, join);
-  SmallVector<PHINode *> results;
-  for (const Root *root : roots) {
-    builder.SetInsertPoint(words.createBlock("in." + root->object->getName()));
-    if (root == roots.back())
-      choice->setDefaultDest(builder.GetInsertBlock());
-    else
-      choice->addCase(builder.getInt32(root->tag), builder.GetInsertBlock());
-    const size_t mark = words.mark();
-    for (auto [index, word] : enumerate(words.materializeAll(runOn(root).dirtyWords()))) {
-      if (index == results.size())
-        results.push_back(PHINode::Create(word->getType(), roots.size(), "", join));
-      results[index]->addIncoming(word, builder.GetInsertBlock());
-    }
-    builder.CreateBr(join);
-    words.rewind(mark);
-  }
-  builder.SetInsertPoint(join);
-  Nodes nodes;
-  for (PHINode *phi : results)
-    nodes.push_back(words.input(phi));
-  return {accessBits(access), nodes};
 }
 
 Integer FunctionLegalizer::toMemory(const Leaf &leaf, const Value *old) {
@@ -132,7 +77,7 @@ void FunctionLegalizer::visitLoad(LoadInst &instruction) {
   const unsigned size = accessBits(instruction);
   Leaves leaves;
   if (size != 0) {
-    const Integer bits = onEachRoot(instruction, [&](RootMemory &cells, const Address &address) {
+    const Integer bits = onMemoryOf(instruction, [&](RootMemory &cells, const Address &address) {
       return instruction.isAtomic() ? atomicLoad(cells, address, size) : load(cells, address, size);
     });
     for (const auto &[type, offset] : membersOf(instruction.getType(), layout))
@@ -156,7 +101,7 @@ void FunctionLegalizer::visitStore(StoreInst &instruction) {
   }
   if (runs.empty())
     return;
-  onEachRoot(instruction, [&](RootMemory &cells, const Address &address) {
+  onMemoryOf(instruction, [&](RootMemory &cells, const Address &address) {
     for (const auto &[offset, fields] : runs) {
       if (instruction.isAtomic())
         atomicStore(cells, address, fields.front());
@@ -169,7 +114,7 @@ void FunctionLegalizer::visitStore(StoreInst &instruction) {
 
 void FunctionLegalizer::visitAtomicUpdate(AtomicRMWInst &update, AtomicOp op) {
   const Integer value = toMemory(operand(update.getValOperand()).front(), update.getValOperand());
-  const Integer before = onEachRoot(update, [&](RootMemory &cells, const Address &address) {
+  const Integer before = onMemoryOf(update, [&](RootMemory &cells, const Address &address) {
     if (!needsSplit(update, cells.root))
       return atomicUpdate(cells, address, op, value);
     splitAtomicUpdate(cells, address, op, value);
@@ -182,7 +127,7 @@ void FunctionLegalizer::visitCompareExchange(AtomicCmpXchgInst &exchange) {
   auto bitsOf = [&](Value *value) { return toMemory(operand(value).front(), value); };
   const Integer expected = bitsOf(exchange.getCompareOperand());
   const Integer desired = bitsOf(exchange.getNewValOperand());
-  const Integer before = onEachRoot(exchange, [&](RootMemory &cells, const Address &address) {
+  const Integer before = onMemoryOf(exchange, [&](RootMemory &cells, const Address &address) {
     return compareExchange(cells, address, expected, desired);
   });
   values.define(&exchange, {fromMemory(exchange.getCompareOperand()->getType(), before),

@@ -10,14 +10,18 @@ add_spvfit_library(LLVM
     ExpandFloat.cpp
     ExpandMemory.cpp
     FunctionLegalizer.cpp
+    Initializer.cpp
     Inline.cpp
     KernelInterface.cpp
-    Legalize.cpp
+    LegalizeForOpenCL.cpp
+    LegalizeForVulkan.cpp
+    LogicalPointers.cpp
     MemoryLayout.cpp
     Passes.cpp
+    PhysicalPointers.cpp
     PointerAnalysis.cpp
-    Pointers.cpp
     RootMemory.cpp
+    Twins.cpp
     Types.cpp
     ValueMap.cpp
     WordEmitter.cpp

@@ -58,20 +58,18 @@ Status checkMachine(const Module &module) {
         layout.isBigEndian() || (bits != 32 && bits != 64))
       return Diagnostic{"the data layout must be little-endian, with 32- or 64-bit pointers",
                         location};
-  if (none_of(module, isKernel))
-    return Diagnostic{"there is no kernel; mark one with 'kernel' or 'spir_kernel'", location};
   return Success{};
 }
 
-const Type *findUnknownType(const Type *type) {
+const Type *findUnknownType(const Type *type, const Target &target) {
   if (type->isAggregateType()) {
     for (const Type *inner : type->subtypes())
-      if (const Type *unknown = findUnknownType(inner))
+      if (const Type *unknown = findUnknownType(inner, target))
         return unknown;
     return nullptr;
   }
-  const bool isKnown =
-      tryScalarOf(type) || type->isVoidTy() || type->isLabelTy() || type->isMetadataTy();
+  const bool isKnown = tryScalarOf(type) || isOpaque(target, type) || type->isVoidTy() ||
+                       type->isLabelTy() || type->isMetadataTy();
   return isKnown ? nullptr : type;
 }
 
@@ -87,13 +85,17 @@ bool onlyMovesBits(const Instruction &instruction) {
 
 Status checkOperation(const Instruction &instruction, const Target &target) {
   if (const auto *call = dyn_cast<CallInst>(&instruction)) {
-    const Function &callee = *call->getCalledFunction();
-    if (callee.isDeclaration() && !isa<IntrinsicInst>(call) && !deviceCallOf(*call))
+    const Function *callee = call->getCalledFunction();
+    if (callee == nullptr)
+      return refuse(instruction,
+                    "SPIR-V has only plain calls to a named function of the same type");
+    if (target.api() == Api::Vulkan && callee->isDeclaration() && !isa<IntrinsicInst>(call) &&
+        !deviceCallOf(*call))
       return refuse(instruction,
                     "it has no definition, and is not a builtin that spvfit has for Vulkan");
   }
   for (const Type *type : typesOf(instruction)) {
-    if (const Type *unknown = findUnknownType(type))
+    if (const Type *unknown = findUnknownType(type, target))
       return refuse(instruction, "the type " + typeName(*unknown) + " is not supported");
     if (const Status status = checkFloatArithmetic(target, scalarOf(type));
         !status && !onlyMovesBits(instruction))
@@ -129,7 +131,7 @@ Status checkOperations(const Function &function, const Target &target) {
     if (Status status = checkOperation(instruction, target); !status)
       return status;
   for (const Argument &argument : function.args())
-    if (const Type *unknown = findUnknownType(argument.getType()))
+    if (const Type *unknown = findUnknownType(argument.getType(), target))
       return Diagnostic{"the type " + typeName(*unknown) + " is not supported",
                         locationOf(argument)};
   return Success{};

@@ -18,11 +18,6 @@ using namespace llvm;
 namespace spvfit {
 namespace {
 
-auto valueOperands(Instruction &instruction) {
-  auto *call = dyn_cast<CallInst>(&instruction);
-  return call != nullptr ? call->args() : instruction.operands();
-}
-
 /// Float arithmetic and the like, for which the core has no recipe.
 bool isDeviceOperation(Instruction &instruction, const Target &target) {
   if (deviceCallOf(instruction))
@@ -41,7 +36,10 @@ bool isLegalLaneOperation(const Instruction &instruction, const Target &target) 
   const Value *source = instruction.getOperand(0);
   if (!isLegal(target, instruction.getType()) || !isLegal(target, source->getType()))
     return false;
-  if (!isa<ExtractElementInst, InsertElementInst>(instruction))
+  if (isa<BitCastInst>(instruction)) // Booleans have no bits.
+    return !source->getType()->isIntOrIntVectorTy(1) &&
+           !instruction.getType()->isIntOrIntVectorTy(1);
+  if (isa<ShuffleVectorInst>(instruction))
     return true;
   const auto *index =
       dyn_cast<ConstantInt>(instruction.getOperand(instruction.getNumOperands() - 1));
@@ -51,12 +49,8 @@ bool isLegalLaneOperation(const Instruction &instruction, const Target &target) 
 } // namespace
 
 Status FunctionLegalizer::visitComputation(Instruction &instruction) {
-  const bool readsPointer = instruction.getNumOperands() != 0 && !isa<CallInst>(instruction) &&
-                            instruction.getOperand(0)->getType()->isPtrOrPtrVectorTy();
   if (const std::optional<Decoded> decoded = decodeOperation(instruction)) {
-    if (readsPointer)
-      visitPointerComparison(cast<ICmpInst>(instruction), decoded->operation);
-    else if (!decoded->needsRecipe && isNative(target, decoded->operation))
+    if (!decoded->needsRecipe && isNative(target, decoded->operation))
       cloneByPieces(instruction);
     else
       emulate(instruction, decoded->operation, decoded->numOperands);
@@ -64,12 +58,10 @@ Status FunctionLegalizer::visitComputation(Instruction &instruction) {
     defineLanes(instruction, {reduceLanes(*reduction, values.lanesOf(instruction.getOperand(0)))});
   } else if (auto *select = dyn_cast<SelectInst>(&instruction)) {
     visitSelect(*select);
-  } else if (auto *gep = dyn_cast<GetElementPtrInst>(&instruction)) {
-    visitGetElementPtr(*gep);
-  } else if (isa<FreezeInst, AddrSpaceCastInst>(instruction) ||
-             (readsPointer && isa<BitCastInst>(instruction))) {
+  } else if (isa<FreezeInst>(instruction) ||
+             (isa<BitCastInst>(instruction) && instruction.getType()->isPtrOrPtrVectorTy())) {
     // Nothing that spvfit emits is poison, so there is nothing to freeze.
-    values.define(&instruction, operand(instruction.getOperand(0), pointers.unitOf(&instruction)));
+    values.define(&instruction, operandFor(&instruction, instruction.getOperand(0)));
   } else if (isa<PtrToIntInst, PtrToAddrInst, IntToPtrInst>(instruction)) {
     visitPointerCast(cast<CastInst>(instruction));
   } else if (isa<BitCastInst, ExtractElementInst, InsertElementInst, ShuffleVectorInst>(
@@ -98,7 +90,7 @@ void FunctionLegalizer::emulate(Instruction &instruction, const Operation &opera
                                 unsigned numOperands) {
   const auto members = membersOf(instruction.getType(), layout);
   const Type *shape = members.front().type;
-  std::vector<Lanes> operands;
+  SmallVector<Lanes> operands;
   for (unsigned i = 0; i < numOperands; ++i)
     operands.push_back(broadcast(values.lanesOf(instruction.getOperand(i)), shape));
 
@@ -130,7 +122,9 @@ void FunctionLegalizer::cloneByPieces(Instruction &instruction) {
       inputs.push_back(parts[parts.size() == 1 ? 0 : index]);
 
     if (auto *call = dyn_cast<IntrinsicInst>(&instruction)) {
-      result.parts.push_back(builder.CreateIntrinsic(pieceType, call->getIntrinsicID(), inputs));
+      result.parts.push_back(
+          builder.CreateIntrinsic(pieceType, call->getIntrinsicID(), inputs,
+                                  isa<FPMathOperator>(call) ? FMFSource(call) : FMFSource()));
       continue;
     }
     Instruction *clone = instruction.clone();
@@ -145,10 +139,10 @@ void FunctionLegalizer::cloneByPieces(Instruction &instruction) {
 }
 
 void FunctionLegalizer::visitSelect(SelectInst &select) {
-  const unsigned unit = pointers.unitOf(&select);
+
   const Leaf condition = operand(select.getCondition()).front();
-  Leaves result = operand(select.getTrueValue(), unit);
-  for (auto [chosen, other] : zip(result, operand(select.getFalseValue(), unit))) {
+  Leaves result = operandFor(&select, select.getTrueValue());
+  for (auto [chosen, other] : zip(result, operandFor(&select, select.getFalseValue()))) {
     for (auto [index, part] : enumerate(chosen.parts))
       part = builder.CreateSelect(condition.parts[condition.parts.size() == 1 ? 0 : index], part,
                                   other.parts[index]);
@@ -166,9 +160,7 @@ void FunctionLegalizer::visitLaneOperation(Instruction &instruction) {
   Type *type = instruction.getType();
   auto *shuffle = dyn_cast<ShuffleVectorInst>(&instruction);
   if (isLegalLaneOperation(instruction, target)) {
-    auto part = [&](unsigned i) {
-      return values.flatten(operand(instruction.getOperand(i))).front();
-    };
+    auto part = [&](unsigned i) { return onlyPart(instruction.getOperand(i)); };
     auto index = [&](unsigned i) {
       return builder.getInt32(cast<ConstantInt>(instruction.getOperand(i))->getZExtValue());
     };
@@ -203,6 +195,17 @@ void FunctionLegalizer::visitLaneOperation(Instruction &instruction) {
   } else {
     defineLanes(instruction, bitcastLanes(source, scalarOf(type).width));
   }
+}
+
+void FunctionLegalizer::visitPointerCast(CastInst &cast) {
+  Type *to = cast.getDestTy();
+  Lanes lanes = values.toLanes(operand(cast.getOperand(0)).front());
+  for (Integer &lane : lanes)
+    lane =
+        to->isPtrOrPtrVectorTy()
+            ? decodeAddress(resize(lane, layout.getPointerSizeInBits(to->getPointerAddressSpace())))
+            : resize(encodeAddress(lane, cast.getSrcTy()), to->getScalarSizeInBits());
+  defineLanes(cast, lanes);
 }
 
 void FunctionLegalizer::visitAggregateOperation(Instruction &instruction) {

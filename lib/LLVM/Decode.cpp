@@ -150,6 +150,10 @@ std::optional<Decoded> decodeOperation(const Instruction &instruction) {
   return lookUp(opcodeRows, instruction.getOpcode(), instruction);
 }
 
+Operation decodeComparison(const ICmpInst &compare) {
+  return decodeOperation(compare).value_or(Decoded{}).operation;
+}
+
 std::optional<Operation> decodeReduction(const Instruction &instruction) {
   if (const auto *call = dyn_cast<IntrinsicInst>(&instruction))
     if (const auto decoded = lookUp(reductionRows, call->getIntrinsicID(), instruction))

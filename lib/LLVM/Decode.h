@@ -12,6 +12,12 @@
 
 namespace spvfit {
 
+/// The operands, without a call's callee.
+inline auto valueOperands(llvm::Instruction &instruction) {
+  auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  return call != nullptr ? call->args() : instruction.operands();
+}
+
 struct Decoded {
   Operation operation;
   /// The leading operands are values; any others are flags, already read.
@@ -22,6 +28,8 @@ struct Decoded {
 
 /// For an element-wise operation that the core has a recipe for.
 std::optional<Decoded> decodeOperation(const llvm::Instruction &instruction);
+
+Operation decodeComparison(const llvm::ICmpInst &compare);
 
 /// The operation that an integer reduction combines lanes with.
 std::optional<Operation> decodeReduction(const llvm::Instruction &instruction);

@@ -119,7 +119,7 @@ void expandOperations(Function &function, const Target &target) {
     Instruction &instruction = *work.back();
     work.pop_back();
     builder.SetInsertPoint(&instruction);
-    Value *replacement = expandMemoryOperation(builder, instruction);
+    Value *replacement = expandMemoryOperation(builder, instruction, target);
     if (replacement == nullptr)
       replacement = expandFloatOperation(builder, instruction, target);
     if (auto *call = dyn_cast<IntrinsicInst>(&instruction);

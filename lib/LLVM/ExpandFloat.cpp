@@ -107,7 +107,7 @@ Value *promote(IRBuilderBase &builder, Instruction &instruction) {
                               call->getOperand(2));
 
   SmallVector<Value *> operands;
-  for (Value *operand : call != nullptr ? call->args() : instruction.operands())
+  for (Value *operand : valueOperands(instruction))
     operands.push_back(operand->getType() == narrow ? builder.CreateFPExt(operand, wide) : operand);
   if (auto *compare = dyn_cast<FCmpInst>(&instruction))
     return builder.CreateFCmp(compare->getPredicate(), operands[0], operands[1]);
@@ -134,7 +134,12 @@ Value *expandFloatOperation(IRBuilderBase &builder, Instruction &instruction,
       isElementwiseArithmetic(instruction))
     return promote(builder, instruction);
   auto *call = dyn_cast<IntrinsicInst>(&instruction);
-  return call != nullptr ? expandFloatIntrinsic(builder, *call) : nullptr;
+  if (call == nullptr)
+    return nullptr;
+  const bool isInOpenCL = is_contained<Intrinsic::ID>(
+      {Intrinsic::round, Intrinsic::pow, Intrinsic::exp10, Intrinsic::log10},
+      call->getIntrinsicID());
+  return isInOpenCL && target.api() == Api::OpenCL ? nullptr : expandFloatIntrinsic(builder, *call);
 }
 
 } // namespace spvfit

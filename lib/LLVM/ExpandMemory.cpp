@@ -6,6 +6,7 @@
 #include "Decode.h"
 #include "Stages.h"
 #include "spvfit/Core/TypePlan.h"
+#include "spvfit/LLVM/DeviceCalls.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -25,23 +26,28 @@ public:
   Transfer(IRBuilderBase &builder, MemIntrinsic &call)
       : builder(builder), call(call), copy(dyn_cast<MemTransferInst>(&call)) {}
 
-  void expand() {
-    // No object on Vulkan is as large as 4 GiB.
-    Value *size = builder.CreateZExtOrTrunc(call.getLength(), builder.getInt32Ty());
+  void expand(Type *sizeType) {
+    Value *size = builder.CreateZExtOrTrunc(call.getLength(), sizeType);
     const auto *known = dyn_cast<ConstantInt>(size);
     if (known != nullptr && known->getZExtValue() <= maxStraightBytes) {
       move(builder.getInt32(0), maxStraightBytes, known->getZExtValue());
       return;
     }
-    if (!isa<MemMoveInst>(call)) {
+    if (!mayOverlap()) {
       run(size, /*isBackward=*/false);
       return;
     }
 
     // Two arguments may be bound to one buffer, so only the offsets can tell.
-    Value *source = builder.CreatePointerBitCastOrAddrSpaceCast(copy->getRawSource(),
-                                                                call.getRawDest()->getType());
-    auto *overtakes = builder.Insert(new ICmpInst(ICmpInst::ICMP_UGT, call.getRawDest(), source));
+    auto generic = [&](Value *pointer) {
+      return copy->getSourceAddressSpace() == call.getDestAddressSpace()
+                 ? pointer
+                 : builder.CreatePointerBitCastOrAddrSpaceCast(pointer,
+                                                               builder.getPtrTy(GenericSpace));
+    };
+    Value *source = generic(copy->getRawSource());
+    auto *overtakes =
+        builder.Insert(new ICmpInst(ICmpInst::ICMP_UGT, generic(call.getRawDest()), source));
     overtakes->setMetadata(compareOffsetsOnly, MDNode::get(call.getContext(), {}));
     Instruction *backward = nullptr;
     Instruction *forward = nullptr;
@@ -53,6 +59,14 @@ public:
   }
 
 private:
+  bool mayOverlap() const {
+    if (!isa<MemMoveInst>(call))
+      return false;
+    const unsigned from = copy->getSourceAddressSpace();
+    const unsigned to = call.getDestAddressSpace();
+    return from == to || from == GenericSpace || to == GenericSpace;
+  }
+
   void run(Value *size, bool isBackward) {
     Value *chunks = builder.CreateLShr(size, Log2_64(loopChunkBytes));
     Value *rest = builder.CreateAnd(size, loopChunkBytes - 1);
@@ -150,9 +164,16 @@ void relax(IRBuilderBase &builder, Atomic &atomic, AtomicOrdering ordering) {
 
 } // namespace
 
-Value *expandMemoryOperation(IRBuilderBase &builder, Instruction &instruction) {
+Value *expandMemoryOperation(IRBuilderBase &builder, Instruction &instruction,
+                             const Target &target) {
   if (isa<MemTransferInst, MemSetInst>(instruction)) {
-    Transfer(builder, cast<MemIntrinsic>(instruction)).expand();
+    auto &call = cast<MemIntrinsic>(instruction);
+    const bool isOpenCL = target.api() == Api::OpenCL;
+    Type *sizeType = call.getDataLayout().getIndexType(call.getRawDest()->getType());
+    if (isOpenCL && isa<MemCpyInst>(call) && call.getLength()->getType() == sizeType)
+      return nullptr;
+    // No object on Vulkan is as large as 4 GiB.
+    Transfer(builder, call).expand(isOpenCL ? sizeType : builder.getInt32Ty());
     return &instruction;
   }
   if (!instruction.isAtomic() || isa<FenceInst, LoadInst>(instruction))

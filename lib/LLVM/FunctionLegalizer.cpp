@@ -13,19 +13,20 @@ using namespace llvm;
 
 namespace spvfit {
 
-FunctionLegalizer::FunctionLegalizer(Function &old, const FunctionMap &twins, MemoryLayout &memory,
-                                     const Target &target)
-    : old(old), twin(*twins.at(&old)), twins(twins), memory(memory),
-      pointers(memory.pointersOf(old)), target(target), layout(old.getDataLayout()),
+FunctionLegalizer::FunctionLegalizer(Function &old, const FunctionMap &twins, const Target &target)
+    : old(old), twin(*twins.at(&old)), twins(twins), target(target), layout(old.getDataLayout()),
       graph(hostWordBits), builder(old.getContext(), TargetFolder(layout)), words(graph, builder),
-      values(target, layout, words) {}
+      values(target, layout, words) {
+  graph.hasBitReverse = isNative(target, {Op::ReverseBits, {}, Scalar::integer(hostWordBits)});
+}
 
 Status FunctionLegalizer::run() {
   for (BasicBlock &block : old)
     firstBlocks[&block] = BasicBlock::Create(old.getContext(), block.getName(), &twin);
   builder.SetInsertPoint(&twin.getEntryBlock());
-  if (Status status = bindArgumentsAndRoots(); !status)
+  if (Status status = bindRoots(); !status)
     return status;
+  bindArguments();
 
   const DominatorTree dominators(old);
   std::vector<size_t> marks; // One for each level of the tree above this block.
@@ -41,19 +42,10 @@ Status FunctionLegalizer::run() {
   return Success{};
 }
 
-Status FunctionLegalizer::bindArgumentsAndRoots() {
-  for (Root &root : pointers.roots()) {
-    if (const auto *argument = dyn_cast<Argument>(root.object))
-      root.replacement = twin.getArg(argument->getArgNo());
-    else if (Status status = memory.createReplacement(root, old, builder); !status)
-      return status;
-    const Integer start({graph.word(0), graph.word(root.tag)});
-    values.define(root.object, {values.fromLanes(root.object->getType(), {start})});
-  }
-
+void FunctionLegalizer::bindArguments() {
   Argument *next = twin.arg_begin();
   for (Argument &argument : old.args()) {
-    const bool isRoot = argument.getType()->isPointerTy();
+    const bool isRoot = values.isDefined(&argument);
     Parts parts(isRoot ? 1 : partTypes(target, argument.getType(), layout).size());
     for (Value *&part : parts) {
       part = next++;
@@ -62,7 +54,6 @@ Status FunctionLegalizer::bindArgumentsAndRoots() {
     if (!isRoot)
       values.define(&argument, values.unflatten(argument, parts));
   }
-  return Success{};
 }
 
 Status FunctionLegalizer::visitBlock(BasicBlock &block) {
@@ -77,22 +68,24 @@ Status FunctionLegalizer::visitBlock(BasicBlock &block) {
 }
 
 Status FunctionLegalizer::visit(Instruction &instruction) {
-  auto *call = dyn_cast<CallInst>(&instruction);
-  for (const Value *value : call != nullptr ? call->args() : instruction.operands())
-    if (isa<Function, BlockAddress>(value))
-      return refuse(instruction, "SPIR-V has no pointers to code");
+  const Result<bool> isDone = visitPointerInstruction(instruction);
+  if (!isDone)
+    return isDone.error();
+  if (*isDone)
+    return Success{};
 
+  auto *call = dyn_cast<CallInst>(&instruction);
   if (instruction.isTerminator())
     return visitTerminator(instruction);
   if (accessedPointer(instruction) != nullptr)
-    return visitAccess(instruction);
-  if (call != nullptr && twins.contains(call->getCalledFunction()))
-    return visitCall(*call);
-  if (auto *phi = dyn_cast<PHINode>(&instruction))
+    visitAccess(instruction);
+  else if (call != nullptr && twins.contains(call->getCalledFunction()))
+    visitCall(*call);
+  else if (auto *phi = dyn_cast<PHINode>(&instruction))
     visitPhi(*phi);
   else if (isa<FenceInst>(instruction))
     builder.Insert(instruction.clone());
-  else if (!isa<AllocaInst>(instruction))
+  else
     return visitComputation(instruction);
   return Success{};
 }
@@ -112,15 +105,15 @@ void FunctionLegalizer::completePhis() {
         cast<PHINode>(part)->addIncoming(value, lastBlocks[from]);
 }
 
-Status FunctionLegalizer::visitCall(CallInst &call) {
+void FunctionLegalizer::visitCall(CallInst &call) {
   Parts arguments;
-  for (Value *argument : call.args())
+  for (Value *argument : ArrayRef<Use>(call.arg_begin(), call.getFunctionType()->getNumParams()))
     append_range(arguments, values.flatten(operand(argument)));
   Function *callee = twins.at(call.getCalledFunction());
   CallInst *legal = builder.CreateCall(callee, arguments);
   legal->setCallingConv(callee->getCallingConv());
+  legal->setAttributes(callee->getAttributes().removeFnAttributes(call.getContext()));
   values.define(&call, values.unflatten(call, unpackResults(builder, legal)));
-  return Success{};
 }
 
 Status FunctionLegalizer::visitTerminator(Instruction &terminator) {
@@ -128,19 +121,18 @@ Status FunctionLegalizer::visitTerminator(Instruction &terminator) {
   for (BasicBlock *successor : successors(block))
     for (PHINode &phi : successor->phis())
       if (auto [entry, isNew] = incoming.try_emplace({&phi, block}); isNew)
-        entry->second =
-            values.flatten(operand(phi.getIncomingValueForBlock(block), pointers.unitOf(&phi)));
+        entry->second = values.flatten(operandFor(&phi, phi.getIncomingValueForBlock(block)));
 
   if (auto *branch = dyn_cast<BranchInst>(&terminator)) {
     BasicBlock *taken = firstBlocks[branch->getSuccessor(0)];
     if (branch->isConditional())
-      builder.CreateCondBr(values.flatten(operand(branch->getCondition())).front(), taken,
+      builder.CreateCondBr(onlyPart(branch->getCondition()), taken,
                            firstBlocks[branch->getSuccessor(1)]);
     else
       builder.CreateBr(taken);
   } else if (auto *choice = dyn_cast<SwitchInst>(&terminator)) {
     Lanes cases;
-    for (auto &option : choice->cases())
+    for (const auto &option : choice->cases())
       cases.push_back(values.lanesOf(option.getCaseValue()).front());
     const SwitchKeys plan = planSwitch(values.lanesOf(choice->getCondition()).front(), cases);
     SwitchInst *legal = builder.CreateSwitch(words.materialize(plan.selector),

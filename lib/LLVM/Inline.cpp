@@ -2,6 +2,7 @@
 //
 // The call graph, and the inlining that Vulkan needs.
 
+#include "Decode.h"
 #include "Stages.h"
 #include "Types.h"
 #include "spvfit/LLVM/DeviceCalls.h"
@@ -21,15 +22,14 @@ constexpr size_t maxParts = 255;
 /// Inlining can double a function's size at each level of calls.
 constexpr size_t maxInlinedInstructions = 1'000'000;
 
-bool needsKernelContext(const Instruction &instruction) {
-  const auto *call = dyn_cast<CallInst>(&instruction);
-  const auto operands = call != nullptr ? call->args() : instruction.operands();
+bool needsKernelContext(Instruction &instruction) {
   return containsPointer(instruction.getType()) ||
-         any_of(operands, [](const Use &use) { return containsPointer(use->getType()); }) ||
+         any_of(valueOperands(instruction),
+                [](const Use &use) { return containsPointer(use->getType()); }) ||
          deviceCallOf(instruction) == DeviceCall::GroupSize;
 }
 
-bool mustInline(const Function &function, const Target &target) {
+bool mustInline(Function &function, const Target &target) {
   if (isKernel(function) || function.isVarArg() || containsPointer(function.getFunctionType()))
     return true;
   size_t parts = 0;

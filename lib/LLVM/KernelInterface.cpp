@@ -174,7 +174,10 @@ Result<KernelInfo> describeKernel(const Function &kernel, const Target &target) 
     ArgumentInfo &described = info.arguments.emplace_back();
     described.name =
         argument.hasName() ? argument.getName().str() : std::to_string(argument.getArgNo());
-    if (Status status = checkArgument(argument, described.name); !status)
+    if (target.api() == Api::OpenCL && argument.getType()->isTargetExtTy())
+      continue;
+    if (Status status = checkArgument(argument, described.name);
+        !status && target.api() == Api::Vulkan)
       return status.error();
     described.scalarType = scalarTypeOf(argument);
     if (Type *type = valueTypeOf(argument)) {
@@ -191,7 +194,7 @@ Result<KernelInfo> describeKernel(const Function &kernel, const Target &target) 
     }
   }
   info.valueBytes = alignTo(info.valueBytes, wordBytes);
-  if (info.valueBytes > target.maxPushConstantBytes)
+  if (target.api() == Api::Vulkan && info.valueBytes > target.maxPushConstantBytes)
     info.valueBinding = binding;
   return info;
 }
@@ -206,14 +209,10 @@ void applyInterface(Function &kernel, const KernelInfo &info) {
     parameters.push_back(
         PointerType::get(context, info.valueBinding ? ConstantSpace : PushConstantSpace));
 
-  Function *adapted = Function::Create(FunctionType::get(kernel.getReturnType(), parameters, false),
-                                       kernel.getLinkage(), kernel.getAddressSpace());
-  kernel.getParent()->getFunctionList().insert(kernel.getIterator(), adapted);
-  adapted->takeName(&kernel);
-  adapted->setCallingConv(kernel.getCallingConv());
+  // Calls to it were inlined, but functions that are about to go may still have one.
+  Function *adapted = moveBody(kernel, parameters);
   adapted->setSubprogram(kernel.getSubprogram());
   adapted->setMetadata("reqd_work_group_size", kernel.getMetadata("reqd_work_group_size"));
-  adapted->splice(adapted->end(), &kernel);
 
   Argument *block = info.valueBytes != 0 ? std::prev(adapted->arg_end()) : nullptr;
   if (block != nullptr) {
@@ -235,8 +234,6 @@ void applyInterface(Function &kernel, const KernelInfo &info) {
       argument.replaceAllUsesWith(PoisonValue::get(argument.getType()));
     }
   }
-  // Calls to it were inlined, but functions that are about to go may still have one.
-  kernel.replaceAllUsesWith(adapted);
   kernel.eraseFromParent();
   initializeWorkgroupVariables(builder, *adapted);
 }

@@ -2,13 +2,12 @@
 
 #include "MemoryLayout.h"
 
-#include "Decode.h"
+#include "Initializer.h"
 #include "ValueMap.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
 
 #include <llvm/Analysis/CFG.h>
-#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -27,7 +26,7 @@ bool isInInitializer(const Value &value) {
 }
 
 bool isMadeOfCells(const Instruction &access, unsigned bits) {
-  return accessAlignment(access).value() * 8 >= bits &&
+  return accessAlignmentBits(access) >= bits &&
          access.getAccessType()->getScalarSizeInBits() == bits;
 }
 
@@ -61,15 +60,6 @@ void planStorage(Root &root, const Target &target) {
   });
   root.storage = {cellSizesOf(root, target),
                   isShared && changes ? Sharing::Contended : Sharing::Exclusive};
-
-  for (const Instruction *access : root.accesses) {
-    const auto *update = dyn_cast<AtomicRMWInst>(access);
-    if (const std::optional<AtomicOp> op = update != nullptr ? decodeAtomic(*update) : std::nullopt)
-      root.census.addUpdate(*op, accessBits(*access),
-                            !isStrongerThanMonotonic(update->getOrdering()), !update->use_empty());
-    else
-      root.census.addOtherAccess();
-  }
 }
 
 Result<uint64_t> sizeOf(const Root &root, const DataLayout &layout) {
@@ -97,10 +87,6 @@ Result<uint64_t> sizeOf(const Root &root, const DataLayout &layout) {
 }
 
 } // namespace
-
-unsigned accessBits(const Instruction &access) {
-  return access.getDataLayout().getTypeStoreSizeInBits(access.getAccessType());
-}
 
 MemoryLayout::MemoryLayout(Module &module, ArrayRef<Function *> functions, const Target &target)
     : module(module) {
@@ -144,65 +130,20 @@ std::optional<uint32_t> MemoryLayout::sizeLimitOf(const Root &root, const Functi
   return (1U << shift) - std::min(2 * addressBias, 1U << shift);
 }
 
-Status MemoryLayout::writeConstant(Constant &constant, uint64_t bit, APInt &image) {
+Result<Constant *> MemoryLayout::wordsOf(GlobalVariable &variable, ArrayType *type) {
   const DataLayout &layout = module.getDataLayout();
-  Type *type = constant.getType();
-  if (constant.isNullValue() || isa<UndefValue>(constant))
-    return Success{};
-  if (type->isAggregateType() || type->isVectorTy()) {
-    auto *structure = dyn_cast<StructType>(type);
-    for (unsigned i = 0; Constant *member = constant.getAggregateElement(i); ++i) {
-      const uint64_t stride = type->isVectorTy() ? layout.getTypeSizeInBits(member->getType())
-                                                 : layout.getTypeAllocSizeInBits(member->getType());
-      const uint64_t offset = structure != nullptr
-                                  ? layout.getStructLayout(structure)->getElementOffsetInBits(i)
-                                  : i * stride;
-      if (Status status = writeConstant(*member, bit + offset, image); !status)
-        return status;
-    }
-    if (!isa<ConstantExpr>(constant))
-      return Success{};
-  } else if (const auto *integer = dyn_cast<ConstantInt>(&constant)) {
-    image.insertBits(integer->getValue(), bit);
-    return Success{};
-  } else if (const auto *number = dyn_cast<ConstantFP>(&constant)) {
-    image.insertBits(number->getValueAPF().bitcastToAPInt(), bit);
-    return Success{};
-  }
-
-  const Value *pointer = &constant;
-  if (const auto *conversion = dyn_cast<PtrToIntOperator>(pointer))
-    pointer = conversion->getPointerOperand();
-  if (pointer->getType()->isPointerTy()) {
-    APInt offset(layout.getIndexTypeSizeInBits(pointer->getType()), 0);
-    const auto stored =
-        find(storedGlobals, pointer->stripAndAccumulateConstantOffsets(layout, offset, true));
-    if (stored != storedGlobals.end()) {
-      const uint64_t tag = stored - storedGlobals.begin() + 1;
-      const APInt address =
-          offset + addressBias + (tag << (offset.getBitWidth() == 64 ? 32 : shift));
-      image.insertBits(address.zextOrTrunc(layout.getTypeSizeInBits(type)), bit);
-      return Success{};
-    }
-  }
-  Constant *folded = ConstantFoldConstant(&constant, layout);
-  if (folded != &constant && !isa<ConstantExpr>(folded))
-    return writeConstant(*folded, bit, image);
-  return Diagnostic{
-      "its initializer holds something other than numbers and addresses of variables"};
-}
-
-Result<Constant *> MemoryLayout::wordsOf(GlobalVariable &variable, uint64_t bytes) {
-  if (bytes > maxInitializedBytes)
+  if (!variable.getInitializer()->isNullValue() &&
+      layout.getTypeAllocSize(type) > maxInitializedBytes)
     return Diagnostic{"its initializer is past SPIR-V's limit of " +
                       std::to_string(maxInitializedBytes) + " bytes; pass it as a buffer"};
-  APInt image(bytes * 8, 0);
-  if (Status status = writeConstant(*variable.getInitializer(), 0, image); !status)
-    return status.error();
-  SmallVector<uint32_t> words;
-  for (unsigned bit = 0; bit < image.getBitWidth(); bit += hostWordBits)
-    words.push_back(image.extractBitsAsZExtValue(hostWordBits, bit));
-  return ConstantDataArray::get(module.getContext(), words);
+  auto addressOf = [&](const Value &global, unsigned bits) -> std::optional<uint64_t> {
+    const auto stored = find(storedGlobals, &global);
+    if (stored == storedGlobals.end())
+      return std::nullopt;
+    const uint64_t tag = stored - storedGlobals.begin() + 1;
+    return addressBias + (tag << (bits == 64 ? hostWordBits : shift));
+  };
+  return flattenInitializer(*variable.getInitializer(), type, layout, addressOf);
 }
 
 Result<GlobalVariable *> MemoryLayout::replaceGlobal(GlobalVariable &variable, ArrayType *type) {
@@ -210,9 +151,7 @@ Result<GlobalVariable *> MemoryLayout::replaceGlobal(GlobalVariable &variable, A
   if (replacement != nullptr)
     return replacement;
   const bool isLocal = variable.getAddressSpace() == LocalSpace;
-  const Result<Constant *> initializer =
-      isLocal ? PoisonValue::get(type)
-              : wordsOf(variable, module.getDataLayout().getTypeAllocSize(type));
+  const Result<Constant *> initializer = isLocal ? PoisonValue::get(type) : wordsOf(variable, type);
   if (!initializer)
     return initializer.error();
   replacement =

@@ -30,8 +30,7 @@ public:
 
 private:
   void assignTags();
-  Result<llvm::Constant *> wordsOf(llvm::GlobalVariable &variable, uint64_t bytes);
-  Status writeConstant(llvm::Constant &constant, uint64_t bit, llvm::APInt &image);
+  Result<llvm::Constant *> wordsOf(llvm::GlobalVariable &variable, llvm::ArrayType *type);
   Result<llvm::GlobalVariable *> replaceGlobal(llvm::GlobalVariable &variable,
                                                llvm::ArrayType *type);
 
@@ -42,9 +41,6 @@ private:
   llvm::DenseMap<std::pair<llvm::Value *, llvm::Type *>, llvm::GlobalVariable *> replacements;
   unsigned shift = 0;
 };
-
-/// The size of the value that a load, store or atomic moves.
-unsigned accessBits(const llvm::Instruction &access);
 
 } // namespace spvfit
 

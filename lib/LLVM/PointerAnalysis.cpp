@@ -2,10 +2,11 @@
 
 #include "PointerAnalysis.h"
 
+#include "Decode.h"
 #include "Types.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 
-#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/TypeSwitch.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
@@ -15,8 +16,7 @@ using namespace llvm;
 namespace spvfit {
 namespace {
 
-/// The widest access is four words.
-constexpr unsigned largestUnit = 16;
+constexpr unsigned largestUnit = largestAlignmentBits / 8;
 
 StorageClass storageClassOf(const Value &object) {
   const unsigned space = object.getType()->getPointerAddressSpace();
@@ -34,7 +34,7 @@ bool isDecoder(const Instruction &instruction) {
 
 bool isEscape(const Use &use) {
   auto *user = cast<Instruction>(use.getUser());
-  if (isa<PtrToIntInst, PtrToAddrInst>(user))
+  if (isa<PtrToIntInst, PtrToAddrInst, CallInst>(user))
     return true;
   const unsigned addressOperand = isa<StoreInst>(user) ? 1 : 0;
   return accessedPointer(*user) != nullptr && use.getOperandNo() != addressOperand;
@@ -124,15 +124,39 @@ Value *accessedPointer(Instruction &instruction) {
   return getLoadStorePointerOperand(&instruction);
 }
 
-Align accessAlignment(const Instruction &access) {
-  if (const auto *update = dyn_cast<AtomicRMWInst>(&access))
-    return update->getAlign();
-  if (const auto *exchange = dyn_cast<AtomicCmpXchgInst>(&access))
-    return exchange->getAlign();
-  return getLoadStoreAlignment(&access);
+unsigned accessBits(const Instruction &access) {
+  return access.getDataLayout().getTypeStoreSizeInBits(access.getAccessType());
+}
+
+unsigned accessAlignmentBits(const Instruction &access) {
+  const Align alignment = TypeSwitch<const Instruction *, Align>(&access)
+                              .Case<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(
+                                  [](const auto *typed) { return typed->getAlign(); });
+  return std::min<uint64_t>(alignment.value() * 8, largestAlignmentBits);
 }
 
 PointerAnalysis::PointerAnalysis(Function &function, ArrayRef<GlobalVariable *> storedGlobals) {
+  SetVector<Value *> objects = findObjectsAndDecoders(function);
+  if (!allDecoders.empty())
+    objects.insert_range(storedGlobals);
+  for (Value *object : objects) {
+    Root &root = *allRoots.emplace_back(std::make_unique<Root>());
+    root.object = object;
+    root.storageClass = storageClassOf(*object);
+    root.escapes = is_contained(storedGlobals, object);
+    spread(root, object, function);
+    for (Instruction *decoder : allDecoders)
+      if (root.escapes && mayDecodeTo(*decoder, root))
+        spread(root, decoder, function);
+  }
+  for (Instruction *decoder : allDecoders)
+    forEachDerived(decoder, function,
+                   [&](Value *pointer) { return decoded.insert(pointer).second; });
+  findAccesses(function);
+  findUnits(function);
+}
+
+SetVector<Value *> PointerAnalysis::findObjectsAndDecoders(Function &function) {
   SetVector<Value *> objects;
   for (Argument &argument : function.args())
     if (argument.getType()->isPointerTy())
@@ -142,44 +166,38 @@ PointerAnalysis::PointerAnalysis(Function &function, ArrayRef<GlobalVariable *> 
       objects.insert(&instruction);
     if (isDecoder(instruction))
       allDecoders.push_back(&instruction);
-    for (Value *operand : instruction.operand_values())
-      if (isa<GlobalVariable>(operand))
-        objects.insert(operand);
+    objects.insert_range(make_filter_range(instruction.operand_values(), IsaPred<GlobalVariable>));
   }
-  if (!allDecoders.empty())
-    objects.insert_range(storedGlobals);
+  return objects;
+}
 
-  auto spread = [&](Root &root, Value *from) {
-    forEachDerived(from, function, [&](Value *pointer) {
-      SmallVector<Root *, 1> &roots = pointees[pointer];
-      if (!roots.empty() && roots.back() == &root)
-        return false;
-      roots.push_back(&root);
-      root.escapes |= any_of(pointer->uses(), [&](const Use &use) {
-        const auto *user = dyn_cast<Instruction>(use.getUser());
-        return user != nullptr && user->getFunction() == &function && isEscape(use);
-      });
-      return true;
+void PointerAnalysis::spread(Root &root, Value *from, const Function &function) {
+  forEachDerived(from, function, [&](Value *pointer) {
+    SmallVector<Root *, 1> &roots = pointees[pointer];
+    if (!roots.empty() && roots.back() == &root)
+      return false;
+    roots.push_back(&root);
+    root.escapes |= any_of(pointer->uses(), [&](const Use &use) {
+      const auto *user = dyn_cast<Instruction>(use.getUser());
+      return user != nullptr && user->getFunction() == &function && isEscape(use);
     });
-  };
-  for (Value *object : objects) {
-    Root &root = *allRoots.emplace_back(std::make_unique<Root>());
-    root.object = object;
-    root.storageClass = storageClassOf(*object);
-    root.escapes = is_contained(storedGlobals, object);
-    spread(root, object);
-    for (Instruction *decoder : allDecoders)
-      if (root.escapes && mayDecodeTo(*decoder, root))
-        spread(root, decoder);
-  }
-  for (Instruction *decoder : allDecoders)
-    forEachDerived(decoder, function,
-                   [&](Value *pointer) { return decoded.insert(pointer).second; });
+    return true;
+  });
+}
 
-  for (Instruction &instruction : instructions(function))
-    for (Root *root : rootsOf(accessedPointer(instruction)))
-      root->accesses.push_back(&instruction);
-  findUnits(function);
+void PointerAnalysis::findAccesses(Function &function) {
+  for (Instruction &access : instructions(function))
+    for (Root *root : rootsOf(accessedPointer(access))) {
+      root->accesses.push_back(&access);
+      const auto *update = dyn_cast<AtomicRMWInst>(&access);
+      if (const std::optional<AtomicOp> op =
+              update != nullptr ? decodeAtomic(*update) : std::nullopt)
+        root->census.addUpdate(*op, accessBits(access),
+                               !isStrongerThanMonotonic(update->getOrdering()),
+                               !update->use_empty());
+      else
+        root->census.addOtherAccess();
+    }
 }
 
 ArrayRef<Root *> PointerAnalysis::rootsOf(const Value *pointer) const {

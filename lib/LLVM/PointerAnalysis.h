@@ -12,6 +12,7 @@
 #include "spvfit/Core/Atomic.h"
 #include "spvfit/Core/Target.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Instructions.h>
 
 namespace spvfit {
@@ -20,14 +21,14 @@ struct Root {
   /// A kernel argument, a global or an alloca.
   llvm::Value *object = nullptr;
   StorageClass storageClass = StorageClass::Private;
-  /// Its address is stored or turned into an integer somewhere.
+  /// Its address is stored, passed to a call or turned into an integer somewhere.
   bool escapes = false;
   std::vector<llvm::Instruction *> accesses;
+  AccessCensus census;
 
   // Decided once the whole module has been analyzed.
   uint32_t tag = 0;
   Storage storage{};
-  AccessCensus census;
   /// The object in the new function.
   llvm::Value *replacement = nullptr;
 };
@@ -48,7 +49,11 @@ OffsetSum offsetOf(const llvm::GetElementPtrInst &gep);
 
 /// Null for an instruction that accesses no memory.
 llvm::Value *accessedPointer(llvm::Instruction &instruction);
-llvm::Align accessAlignment(const llvm::Instruction &access);
+/// The size of the value that a load, store or atomic moves.
+unsigned accessBits(const llvm::Instruction &access);
+/// The widest access is four words, so no larger alignment is told apart.
+inline constexpr unsigned largestAlignmentBits = 128;
+unsigned accessAlignmentBits(const llvm::Instruction &access);
 
 class PointerAnalysis {
 public:
@@ -68,6 +73,9 @@ public:
   llvm::ArrayRef<llvm::Instruction *> decoders() const { return allDecoders; }
 
 private:
+  llvm::SetVector<llvm::Value *> findObjectsAndDecoders(llvm::Function &function);
+  void spread(Root &root, llvm::Value *from, const llvm::Function &function);
+  void findAccesses(llvm::Function &function);
   void findUnits(llvm::Function &function);
 
   std::vector<std::unique_ptr<Root>> allRoots;

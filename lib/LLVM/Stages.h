@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The steps of legalizeForVulkan, in the order in which they run.
+// The steps of legalization, in the order in which they run.
 
 #ifndef SPVFIT_LIB_LLVM_STAGES_H
 #define SPVFIT_LIB_LLVM_STAGES_H
@@ -21,6 +21,12 @@ Result<KernelInfo> describeKernel(const llvm::Function &kernel, const Target &ta
 /// and that gives workgroup variables their initial values.
 void applyInterface(llvm::Function &kernel, const KernelInfo &info);
 
+/// Gives the body, name and uses of `old` to a new function with these parameters.
+llvm::Function *moveBody(llvm::Function &old, llvm::ArrayRef<llvm::Type *> parameters);
+
+/// Runs the next two steps on each function.
+Status prepareFunctions(llvm::ArrayRef<llvm::Function *> functions, const Target &target);
+
 /// Refuses unknown types and functions, and f64 arithmetic without Float64.
 Status checkOperations(const llvm::Function &function, const Target &target);
 
@@ -30,9 +36,16 @@ void expandOperations(llvm::Function &function, const Target &target);
 /// Each of these inserts the equivalent of one instruction before it, or
 /// returns null if it has none to offer. An instruction with no result stands
 /// for itself.
-llvm::Value *expandMemoryOperation(llvm::IRBuilderBase &builder, llvm::Instruction &instruction);
+llvm::Value *expandMemoryOperation(llvm::IRBuilderBase &builder, llvm::Instruction &instruction,
+                                   const Target &target);
 llvm::Value *expandFloatOperation(llvm::IRBuilderBase &builder, llvm::Instruction &instruction,
                                   const Target &target);
+
+/// From each function to its twin, the function with a legal signature that replaces it.
+using FunctionMap = llvm::DenseMap<const llvm::Function *, llvm::Function *>;
+FunctionMap declareTwins(llvm::ArrayRef<llvm::Function *> functions, const Target &target);
+void replaceByTwins(llvm::Module &module, llvm::ArrayRef<llvm::Function *> functions,
+                    const FunctionMap &twins);
 
 /// Marks a comparison of pointers that should look at their offsets alone.
 inline constexpr llvm::StringLiteral compareOffsetsOnly = "spvfit.offsets";

@@ -92,8 +92,29 @@ unsigned firstMemberOf(Type *aggregate, ArrayRef<unsigned> indices) {
   return position;
 }
 
+bool isOpaque(const Target &target, const Type *type) {
+  return target.api() == Api::OpenCL && (type->isPointerTy() || type->isTargetExtTy());
+}
+
 bool hasLegalElements(const Target &target, const Type *type) {
-  return !type->isPtrOrPtrVectorTy() && target.hasScalar(scalarOf(type));
+  return isOpaque(target, type) ||
+         (!type->isPtrOrPtrVectorTy() && target.hasScalar(scalarOf(type)));
+}
+
+bool isLegalInMemory(const Target &target, const Type *type) {
+  if (type->isAggregateType())
+    return all_of(type->subtypes(),
+                  [&](const Type *member) { return isLegalInMemory(target, member); });
+  return isLegal(target, type) && !type->isIntOrIntVectorTy(1);
+}
+
+Type *storageTypeFor(const Target &target, Type *type, const DataLayout &layout) {
+  if (isLegalInMemory(target, type))
+    return type;
+  const uint64_t bits = layout.getTypeAllocSizeInBits(type);
+  const uint64_t cellBits =
+      std::min<uint64_t>(layout.getABITypeAlign(type).value() * 8, hostWordBits);
+  return ArrayType::get(IntegerType::get(type->getContext(), cellBits), bits / cellBits);
 }
 
 bool isLegal(const Target &target, const Type *type) {
@@ -102,6 +123,8 @@ bool isLegal(const Target &target, const Type *type) {
 }
 
 TypePlan planOf(const Target &target, const Type *type) {
+  if (isOpaque(target, type))
+    return {{{0, 1}}, 0};
   if (type->isPtrOrPtrVectorTy())
     return {{}, pointerScalar.width / hostWordBits};
   return planType(target, scalarOf(type), laneCount(type));

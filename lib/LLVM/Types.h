@@ -12,7 +12,8 @@
 
 namespace spvfit {
 
-/// A pointer is two words: an offset, then the tag of the object it points into.
+/// Where a pointer is taken apart it is two words: on Vulkan an offset, then the
+/// tag of the object that it points into, and on OpenCL its address.
 inline constexpr Scalar pointerScalar = Scalar::integer(64);
 
 /// Of a scalar, or of a vector's elements. Empty for any other type.
@@ -38,6 +39,14 @@ unsigned firstMemberOf(llvm::Type *aggregate, llvm::ArrayRef<unsigned> indices);
 TypePlan planOf(const Target &target, const llvm::Type *type);
 bool hasLegalElements(const Target &target, const llvm::Type *type);
 bool isLegal(const Target &target, const llvm::Type *type);
+
+/// On OpenCL, a pointer or a handle such as an image: legal, but not a number.
+bool isOpaque(const Target &target, const llvm::Type *type);
+
+/// For any type.
+bool isLegalInMemory(const Target &target, const llvm::Type *type);
+/// The type itself if it is, else an array of integers of the same size.
+llvm::Type *storageTypeFor(const Target &target, llvm::Type *type, const llvm::DataLayout &layout);
 
 /// The legal types that stand for any type, in order.
 llvm::SmallVector<llvm::Type *> partTypes(const Target &target, llvm::Type *type,

@@ -25,7 +25,7 @@ APInt bitsOf(const Constant *scalar, unsigned width) {
     return integer->getValue();
   if (const auto *number = dyn_cast<ConstantFP>(scalar))
     return number->getValueAPF().bitcastToAPInt();
-  return {width, scalar->getType()->isPointerTy() ? uint32_t{0} - addressBias : 0};
+  return {width, 0};
 }
 
 Constant *laneOf(Constant *constant, unsigned lane) {
@@ -61,9 +61,14 @@ Integer ValueMap::integerOf(const APInt &value) {
 
 Leaf ValueMap::leafOfConstant(Constant *constant) {
   Type *type = constant->getType();
+  if (isOpaque(target, type))
+    return {type, {constant}, {}};
+  const bool isLogicalNull = type->isPtrOrPtrVectorTy() && target.api() == Api::Vulkan;
   Lanes lanes;
   for (unsigned lane = 0; lane < laneCount(type); ++lane)
-    lanes.push_back(integerOf(bitsOf(laneOf(constant, lane), scalarOf(type).width)));
+    lanes.push_back(integerOf(isLogicalNull
+                                  ? APInt(pointerScalar.width, uint32_t{0} - addressBias)
+                                  : bitsOf(laneOf(constant, lane), scalarOf(type).width)));
   return fromLanes(type, lanes);
 }
 
@@ -105,6 +110,10 @@ Integer ValueMap::importScalar(IRBuilderBase &at, Value *scalar, const llvm::Kno
   Type *type = scalar->getType();
   Type *word = at.getInt32Ty();
   const unsigned width = scalarOf(type).width;
+  if (type->isPointerTy()) {
+    Value *address = at.Insert(new PtrToIntInst(scalar, layout.getIntPtrType(type)));
+    return resize(importScalar(at, address, {address->getType()->getIntegerBitWidth()}), width);
+  }
   if (auto *constant = dyn_cast<Constant>(scalar))
     return integerOf(bitsOf(constant, width));
   if (width == 1)
@@ -133,6 +142,11 @@ Integer ValueMap::importScalar(IRBuilderBase &at, Value *scalar, const llvm::Kno
 }
 
 Value *ValueMap::exportScalar(Type *type, const Integer &bits) {
+  if (type->isPointerTy()) {
+    Type *address = layout.getIntPtrType(type);
+    return builder.CreateIntToPtr(
+        exportScalar(address, resize(bits, address->getIntegerBitWidth())), type);
+  }
   if (bits.isConstant()) {
     APInt value(alignTo(bits.width(), hostWordBits), 0);
     for (auto [index, node] : enumerate(bits.extendedWords()))

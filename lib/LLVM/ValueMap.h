@@ -31,6 +31,7 @@ public:
   /// Undefined constants become zero: they may come to share a word with
   /// defined bits.
   Leaves get(llvm::Value *old);
+  bool isDefined(llvm::Value *old) const { return defined.contains(old); }
   void define(llvm::Value *old, Leaves leaves);
 
   /// For the core. `old`, if given, is asked which bits are known.
@@ -67,7 +68,7 @@ private:
   llvm::DenseMap<std::pair<uint32_t, uint32_t>, llvm::Value *> importedScalars;
 };
 
-/// A null pointer has tag 0, and an offset that puts it at address 0.
+/// On Vulkan a null pointer has tag 0, and an offset that puts it at address 0.
 inline constexpr uint32_t addressBias = 1U << 16;
 
 } // namespace spvfit

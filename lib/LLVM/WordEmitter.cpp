@@ -24,7 +24,7 @@ Parts WordEmitter::materializeAll(const Nodes &nodes) {
   return map_to_vector<4>(nodes, [&](Node node) { return materialize(node); });
 }
 
-BasicBlock *WordEmitter::createBlock(const Twine &name) {
+BasicBlock *WordEmitter::createBlock(const Twine &name) const {
   BasicBlock *current = builder.GetInsertBlock();
   return BasicBlock::Create(builder.getContext(), name, current->getParent(),
                             current->getNextNode());

@@ -23,7 +23,7 @@ public:
   Parts materializeAll(const Nodes &nodes);
 
   /// A new block, placed after the one being written.
-  llvm::BasicBlock *createBlock(const llvm::Twine &name);
+  llvm::BasicBlock *createBlock(const llvm::Twine &name) const;
 
   struct Trip {
     Parts next;
@@ -37,8 +37,10 @@ public:
   Graph &graph;
   llvm::IRBuilderBase &builder;
 
-private:
+protected:
   llvm::Value *emit(Node node, std::span<llvm::Value *const> operands) override;
+
+private:
   llvm::Function *functionFor(const Routine &routine);
 };
 

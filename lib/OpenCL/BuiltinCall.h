@@ -6,6 +6,7 @@
 #ifndef SPVFIT_LIB_OPENCL_BUILTINCALL_H
 #define SPVFIT_LIB_OPENCL_BUILTINCALL_H
 
+#include "spvfit/Core/Target.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 
 #include <span>
@@ -15,7 +16,8 @@ namespace spvfit {
 class BuiltinCall : public llvm::IRBuilder<> {
 public:
   /// `parameters` is the demangled list, without its parentheses.
-  BuiltinCall(llvm::CallInst &call, llvm::StringRef name, llvm::StringRef parameters);
+  BuiltinCall(llvm::CallInst &call, llvm::StringRef name, llvm::StringRef parameters,
+              const Target &target);
 
   llvm::Type *resultType() const { return call.getType(); }
   /// Argument `position`, with a scalar repeated to the length of the result.
@@ -36,6 +38,7 @@ public:
   llvm::CallInst &call;
   llvm::StringRef name;
   llvm::StringRef parameters;
+  const Target &target;
 };
 
 /// A lowering gives the call's value, or any instruction if it has none.

@@ -10,8 +10,8 @@ using namespace llvm;
 
 namespace spvfit {
 
-BuiltinCall::BuiltinCall(CallInst &call, StringRef name, StringRef parameters)
-    : IRBuilder(&call), call(call), name(name), parameters(parameters) {}
+BuiltinCall::BuiltinCall(CallInst &call, StringRef name, StringRef parameters, const Target &target)
+    : IRBuilder(&call), call(call), name(name), parameters(parameters), target(target) {}
 
 Value *BuiltinCall::operator[](unsigned position) {
   Value *argument = raw(position);
@@ -33,8 +33,8 @@ Value *lowerByTable(BuiltinCall &call, std::span<const BuiltinRow> rows, StringR
   return nullptr;
 }
 
-static void lowerCall(CallInst &call, StringRef name, StringRef parameters) {
-  BuiltinCall builtin(call, name, parameters);
+static void lowerCall(CallInst &call, StringRef name, StringRef parameters, const Target &target) {
+  BuiltinCall builtin(call, name, parameters, target);
   for (auto *family : {lowerWorkItemBuiltin, lowerAtomicBuiltin, lowerConversionBuiltin,
                        lowerIntegerBuiltin, lowerRelationalBuiltin, lowerMathBuiltin}) {
     Value *value = family(builtin);
@@ -50,7 +50,7 @@ static void lowerCall(CallInst &call, StringRef name, StringRef parameters) {
   }
 }
 
-void lowerOpenCLBuiltins(Module &module) {
+void lowerOpenCLBuiltins(Module &module, const Target &target) {
   for (Function &function : module) {
     if (!function.isDeclaration() || !function.getName().starts_with("_Z"))
       continue;
@@ -59,7 +59,7 @@ void lowerOpenCLBuiltins(Module &module) {
     for (User *user : make_early_inc_range(function.users()))
       if (auto *call = dyn_cast<CallInst>(user);
           call != nullptr && call->getCalledFunction() == &function)
-        lowerCall(*call, name, parameters);
+        lowerCall(*call, name, parameters, target);
   }
 }
 

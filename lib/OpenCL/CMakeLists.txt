@@ -8,6 +8,7 @@ add_spvfit_library(OpenCL
     MathBuiltins.cpp
     RelationalBuiltins.cpp
     WorkItemBuiltins.cpp
+    Writer.cpp
   PUBLIC spvfit::LLVM
   PRIVATE ${SPVFIT_CLANG_LIBRARY})
 set_source_files_properties(Frontend.cpp PROPERTIES

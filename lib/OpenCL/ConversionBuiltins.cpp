@@ -40,6 +40,10 @@ Value *convert(BuiltinCall &c, StringRef name) {
   Value *value = c.raw(0);
   Type *to = c.resultType();
 
+  // OpenCL's own conversions round to nearest even.
+  if (to->isFPOrFPVectorTy() && c.target.api() == Api::OpenCL &&
+      rounding.value_or(Rounding::NearestEven) == Rounding::NearestEven)
+    return c.CreateCast(CastInst::getCastOpcode(value, c.isSigned(), to, true), value, to);
   if (to->isFPOrFPVectorTy())
     return value->getType() == to
                ? value

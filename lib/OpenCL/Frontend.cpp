@@ -54,13 +54,15 @@ public:
   Extensions wanted;
 };
 
-std::vector<std::string> clangArguments(const OpenCLOptions &options, unsigned indexWidth,
-                                        Extensions extensions) {
+std::vector<std::string> clangArguments(const OpenCLOptions &options, const Target &target,
+                                        unsigned indexWidth, Extensions extensions) {
   std::string enabled = "-cl-ext=-all,+cl_khr_byte_addressable_store,+cl_khr_fp16,"
                         "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,"
                         "+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,"
                         "+__opencl_c_generic_address_space,+__opencl_c_atomic_order_acq_rel,"
                         "+__opencl_c_atomic_order_seq_cst,+__opencl_c_atomic_scope_device";
+  if (target.api() == Api::OpenCL)
+    enabled += ",+__opencl_c_images,+__opencl_c_program_scope_global_variables";
   if (extensions.doubles)
     enabled += ",+cl_khr_fp64,+__opencl_c_fp64";
   if (extensions.longAtomics)
@@ -83,9 +85,17 @@ std::vector<std::string> clangArguments(const OpenCLOptions &options, unsigned i
       "-debug-info-kind=line-tables-only",
       "-fdebug-compilation-dir=.",
       "-fno-caret-diagnostics",
-      "-U__IMAGE_SUPPORT__",
+
       options.standard < "CL2" ? "-D__OPENCL_VERSION__=120" : "-D__OPENCL_VERSION__=300",
   };
+  if (target.api() == Api::Vulkan)
+    arguments.emplace_back("-U__IMAGE_SUPPORT__");
+  // Drivers only warn of this. Without the 64-bit atomics, the error must stay: it is
+  // all that keeps a long from being passed to a 32-bit one.
+  if (extensions.longAtomics)
+    arguments.emplace_back("-Wno-error=incompatible-pointer-types");
+  if (target.environment().embedded)
+    arguments.emplace_back("-D__EMBEDDED_PROFILE__=1");
   for (const std::string &define : options.defines)
     arguments.insert(arguments.end(), {"-D", define});
   for (const std::string &directory : options.includeDirectories)
@@ -126,8 +136,8 @@ Result<std::unique_ptr<Module>> compileOpenCLC(LLVMContext &context, const std::
   for (Extensions offered{target.has(Capability::Float64), target.has(Capability::Int64Atomics)};
        ;) {
     Collector collector(offered);
-    std::unique_ptr<Module> module =
-        runClang(context, path, source, clangArguments(options, indexWidth, offered), collector);
+    std::unique_ptr<Module> module = runClang(
+        context, path, source, clangArguments(options, target, indexWidth, offered), collector);
     if (collector.wanted != offered) {
       offered = collector.wanted;
       continue;

@@ -74,6 +74,14 @@ Value *upsample(BuiltinCall &c) {
   return c.CreateOr(high, c.CreateZExt(c[1], type));
 }
 
+/// Each operand has a signedness of its own.
+Value *dotProduct(BuiltinCall &c) {
+  Type *wide = c.raw(0)->getType()->getWithNewType(c.resultType());
+  const bool isSecondSigned = !c.parameters.split(", ").second.starts_with("unsigned");
+  Value *x = c.CreateIntCast(c.raw(0), wide, c.isSigned());
+  return c.CreateAddReduce(c.CreateMul(x, c.CreateIntCast(c.raw(1), wide, isSecondSigned)));
+}
+
 template <Intrinsic::ID Id> Value *definedEverywhere(BuiltinCall &c) {
   return c.binary(Id, c[0], c.getFalse());
 }
@@ -102,6 +110,7 @@ constexpr auto rows = std::to_array<BuiltinRow>({
        return c.CreateIntrinsic(c.resultType(), Intrinsic::fshl, {c[0], c[0], c[1]});
      }},
     {"upsample", 2, upsample},
+    {"dot", 2, dotProduct},
 });
 
 } // namespace
@@ -109,7 +118,10 @@ constexpr auto rows = std::to_array<BuiltinRow>({
 Value *lowerIntegerBuiltin(BuiltinCall &call) {
   if (call.call.arg_empty() || !call.raw(0)->getType()->isIntOrIntVectorTy())
     return nullptr;
-  return lowerByTable(call, rows, call.name);
+  const bool isDevicesOwn =
+      call.target.api() == Api::OpenCL && call.name == "mul_hi" &&
+      call.target.hasScalar(Scalar::integer(call.resultType()->getScalarSizeInBits()));
+  return isDevicesOwn ? nullptr : lowerByTable(call, rows, call.name);
 }
 
 } // namespace spvfit

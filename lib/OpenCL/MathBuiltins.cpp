@@ -311,6 +311,10 @@ constexpr auto rows = std::to_array<BuiltinRow>({
 Value *lowerMathBuiltin(BuiltinCall &call) {
   if (!call.resultType()->isFPOrFPVectorTy() && call.name != "ilogb")
     return nullptr;
+  const bool lacksType =
+      call.parameters.starts_with("half") && !call.target.has(Capability::Float16);
+  if (call.target.api() == Api::OpenCL && !lacksType)
+    return nullptr;
   StringRef name = call.name;
   for (const char *prefix : {"native_", "half_", "fast_"})
     name.consume_front(prefix);

@@ -161,6 +161,8 @@ constexpr auto rows = std::to_array<BuiltinRow>({
 
 } // namespace
 
-Value *lowerWorkItemBuiltin(BuiltinCall &call) { return lowerByTable(call, rows, call.name); }
+Value *lowerWorkItemBuiltin(BuiltinCall &call) {
+  return call.target.api() == Api::Vulkan ? lowerByTable(call, rows, call.name) : nullptr;
+}
 
 } // namespace spvfit

@@ -2,5 +2,5 @@ add_spvfit_library(Runtime
   SOURCES
     Dispatch.cpp
     VulkanFeatures.cpp
-  PUBLIC spvfit::Core Vulkan::Headers
+  PUBLIC spvfit::SPIRV Vulkan::Headers
   PRIVATE nlohmann_json::nlohmann_json)

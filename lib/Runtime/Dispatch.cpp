@@ -15,12 +15,14 @@ template <> struct nlohmann::adl_serializer<spvfit::Bytes> {
 namespace spvfit {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, name, vulkanMinor, isCpu, capabilities)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dispatch, device, vulkanMinor, capabilities, module, entryPoint,
-                                   workgroupSize, workgroups, specialization, pushConstants,
-                                   buffers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dispatch, device, api, dimensions, arguments, vulkanMinor,
+                                   capabilities, module, entryPoint, workgroupSize, workgroups,
+                                   specialization, pushConstants, buffers)
 
 void Dispatch::setTarget(const Target &target) {
-  vulkanMinor = target.environment().name[std::string_view("vulkan1.").size()] - '0';
+  api = target.api();
+  if (api == Api::Vulkan)
+    vulkanMinor = target.environment().name[std::string_view("vulkan1.").size()] - '0';
   capabilities.clear();
   for (Capability capability : allCapabilities())
     if (target.has(capability))

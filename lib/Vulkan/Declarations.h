@@ -28,7 +28,7 @@ public:
   Declarations(spirv::Builder &builder, const Target &target) : builder(builder), target(target) {}
 
   Id type(llvm::Type *type);
-  Id constant(llvm::Constant &constant);
+  Id constant(llvm::Constant &value);
   /// Whether the target can load and store this type, but not compute in it.
   bool isStorageOnly(const llvm::Type *type) const;
 
@@ -42,7 +42,7 @@ public:
   const Target &target;
 
 private:
-  Id declareType(llvm::Type *type);
+  Id declareType(llvm::Type *declared);
   Id variable(spv::StorageClass storage, Id pointee, Id initializer = {});
   Id blockType(Id array, llvm::Type *cell, spv::Decoration kind);
   CellArray declareGlobal(llvm::GlobalVariable &global);

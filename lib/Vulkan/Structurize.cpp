@@ -178,7 +178,7 @@ private:
 
   unsigned headerOf(const Cycle &cycle) const { return positions.at(cycle.getHeader()); }
 
-  bool isExit(BasicBlock *block, const Region &region) const {
+  static bool isExit(BasicBlock *block, const Region &region) {
     return region.cycle != nullptr && !region.cycle->contains(block);
   }
 

@@ -38,6 +38,7 @@ std::vector<Setup> allSetups() {
        {Int8, Int16, Int64, StorageBuffer8BitAccess, StorageBuffer16BitAccess}},
       {"arithmetic", "llvmpipe", "vulkan1.2", {Int8, Int16, Int64, Int64Atomics}},
       {"storage", "llvmpipe", "vulkan1.0", {StorageBuffer8BitAccess, StorageBuffer16BitAccess}},
+      {"opencl", "", "opencl2.2", {}},
       {"floats", "llvmpipe", "vulkan1.1", {Float16, Float64, StorageBuffer16BitAccess}},
   };
 }
@@ -47,7 +48,7 @@ struct Flags {
   cl::list<std::string> setups{"on", cl::CommaSeparated, cl::desc("By default plain,native")};
   cl::opt<unsigned> bytes{"bytes", cl::init(1U << 16), cl::desc("The size of each buffer")};
   cl::opt<unsigned> level{"O", cl::Prefix};
-  cl::opt<unsigned> indexWidth{"index-width", cl::init(32)};
+  cl::opt<unsigned> indexWidth{"index-width"};
   cl::opt<std::string> standard{"cl-std", cl::init("CL1.2")};
   cl::list<std::string> defines{"D", cl::Prefix};
 };
@@ -125,7 +126,8 @@ Result<unsigned> compareAll(const Flags &flags) {
                                                                 : Language::LlvmIr};
   CompileOptions options;
   options.defines.assign(flags.defines.begin(), flags.defines.end());
-  options.indexWidth = flags.indexWidth;
+  if (flags.indexWidth != 0)
+    options.indexWidth = flags.indexWidth;
   options.openCLStandard = flags.standard;
   if (flags.level.getNumOccurrences() != 0)
     options.optimize = flags.level != 0;

@@ -2,12 +2,12 @@
 //
 // The process in which drivers run. It links no LLVM.
 //
-//   spvfit-runner REPLY           lists the devices
-//   spvfit-runner REPLY REQUEST   runs a dispatch
+//   spvfit-runner vulkan|opencl REPLY           lists the devices
+//   spvfit-runner vulkan|opencl REPLY REQUEST   runs a dispatch
 //
 // REPLY gets the encoded answer or, with exit status 1, a message.
 
-#include "VulkanDevice.h"
+#include "Devices.h"
 
 #include <fstream>
 #include <iostream>
@@ -27,14 +27,17 @@ template <typename Message> static int reply(const char *path, const Result<Mess
 }
 
 int main(int argc, char **argv) {
-  if (argc == 2)
-    return reply(argv[1], listVulkanDevices());
-  if (argc != 3) {
+  if (argc != 3 && argc != 4) {
     std::cerr << "spvfit-runner is started by 'spvfit run' and 'spvfit devices'\n";
     return 2;
   }
+  const bool isVulkan = std::string_view(argv[1]) == "vulkan";
+  if (argc == 3)
+    return reply(argv[2], isVulkan ? listVulkanDevices() : listOpenCLDevices());
   std::ostringstream request;
-  request << std::ifstream(argv[2], std::ios::binary).rdbuf();
+  request << std::ifstream(argv[3], std::ios::binary).rdbuf();
   const Result<Dispatch> dispatch = decode<Dispatch>(request.view());
-  return dispatch ? reply(argv[1], runOnVulkan(*dispatch)) : reply(argv[1], dispatch);
+  if (!dispatch)
+    return reply(argv[2], dispatch);
+  return reply(argv[2], isVulkan ? runOnVulkan(*dispatch) : runOnOpenCL(*dispatch));
 }

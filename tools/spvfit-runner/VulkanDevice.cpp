@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "VulkanDevice.h"
+#include "Devices.h"
 
 #include "spvfit/Runtime/VulkanFeatures.h"
 
 #include <vulkan/vulkan.hpp>
 
 #include <algorithm>
-#include <cctype>
 #include <cstring>
 #include <set>
 
@@ -35,42 +34,12 @@ DeviceInfo describe(vk::PhysicalDevice device) {
   return info;
 }
 
-std::string lowercase(std::string text) {
-  for (char &letter : text)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
-}
-
-/// What the dispatch needs and the device lacks; empty if nothing.
-std::string shortfall(const DeviceInfo &device, const Dispatch &dispatch) {
-  std::string lacking;
-  if (device.vulkanMinor < dispatch.vulkanMinor)
-    lacking = " Vulkan 1." + std::to_string(dispatch.vulkanMinor);
-  for (Capability capability : dispatch.capabilities)
-    if (std::ranges::count(device.capabilities, capability) == 0)
-      lacking.append(" ").append(capabilityName(capability));
-  return lacking;
-}
-
-Result<vk::PhysicalDevice> chooseDevice(vk::Instance instance, const Dispatch &dispatch) {
-  const std::vector<vk::PhysicalDevice> devices = instance.enumeratePhysicalDevices();
-  const bool isPosition = dispatch.device.find_first_not_of("0123456789") == std::string::npos &&
-                          !dispatch.device.empty();
-  std::string problem = "no Vulkan device matches '" + dispatch.device + "'; see 'spvfit devices'";
-  for (bool wantCpu : {false, true})
-    for (size_t i = 0; i < devices.size(); ++i) {
-      const DeviceInfo info = describe(devices[i]);
-      const bool matches =
-          isPosition ? dispatch.device == std::to_string(i)
-                     : lowercase(info.name).find(lowercase(dispatch.device)) != std::string::npos;
-      if (!matches || info.isCpu != wantCpu)
-        continue;
-      const std::string lacking = shortfall(info, dispatch);
-      if (lacking.empty())
-        return devices[i];
-      problem = info.name + " lacks what the target has:" + lacking;
-    }
-  return Diagnostic{problem};
+std::vector<DeviceInfo> describe(const std::vector<vk::PhysicalDevice> &devices) {
+  std::vector<DeviceInfo> infos;
+  infos.reserve(devices.size());
+  for (vk::PhysicalDevice device : devices)
+    infos.push_back(describe(device));
+  return infos;
 }
 
 /// Drivers need not check these, and tend to crash instead.
@@ -207,6 +176,7 @@ private:
 
     std::vector<vk::SpecializationMapEntry> entries;
     std::vector<uint32_t> values;
+    entries.reserve(dispatch.specialization.size());
     for (const auto &[id, value] : dispatch.specialization) {
       entries.emplace_back(id, values.size() * sizeof(value), sizeof(value));
       values.push_back(value);
@@ -261,11 +231,7 @@ Diagnostic explain(const vk::SystemError &error) {
 
 Result<std::vector<DeviceInfo>> listVulkanDevices() {
   try {
-    const vk::UniqueInstance instance = createInstance(1);
-    std::vector<DeviceInfo> devices;
-    for (vk::PhysicalDevice device : instance->enumeratePhysicalDevices())
-      devices.push_back(describe(device));
-    return devices;
+    return describe(createInstance(1)->enumeratePhysicalDevices());
   } catch (const vk::SystemError &error) {
     return explain(error);
   }
@@ -274,12 +240,13 @@ Result<std::vector<DeviceInfo>> listVulkanDevices() {
 Result<std::vector<Bytes>> runOnVulkan(const Dispatch &dispatch) {
   try {
     const vk::UniqueInstance instance = createInstance(dispatch.vulkanMinor);
-    const Result<vk::PhysicalDevice> device = chooseDevice(*instance, dispatch);
-    if (!device)
-      return device.error();
-    if (Status fits = checkLimits(device->getProperties().limits, dispatch); !fits)
+    const std::vector<vk::PhysicalDevice> devices = instance->enumeratePhysicalDevices();
+    const Result<size_t> chosen = chooseDevice(describe(devices), dispatch);
+    if (!chosen)
+      return chosen.error();
+    if (Status fits = checkLimits(devices[*chosen].getProperties().limits, dispatch); !fits)
       return fits.error();
-    return Session(*device, dispatch).run();
+    return Session(devices[*chosen], dispatch).run();
   } catch (const vk::SystemError &error) {
     return explain(error);
   }

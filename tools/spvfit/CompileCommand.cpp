@@ -9,8 +9,8 @@ int compileCommand(std::vector<std::string> arguments) {
   CLI::App app("Compiles a kernel to SPIR-V that uses only the types that the target has.",
                "spvfit");
   app.footer("Other commands, each with its own --help:\n"
-             "  spvfit run      compile a kernel and run it on a Vulkan device\n"
-             "  spvfit devices  list the Vulkan devices and the types that each lacks");
+             "  spvfit run      compile a kernel and run it on a device\n"
+             "  spvfit devices  list the devices and the types that each lacks");
   app.set_version_flag("--version", "spvfit " SPVFIT_VERSION);
   SourceFlags source(app);
   const std::map<std::string, OutputKind> kinds{{"spv", OutputKind::Spirv},

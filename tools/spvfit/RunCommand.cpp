@@ -98,7 +98,7 @@ Status report(const KernelInfo &kernel, const std::vector<Request> &requests,
 } // namespace
 
 int runCommand(std::vector<std::string> arguments) {
-  CLI::App app("Compiles a kernel and runs it on a Vulkan device, with only the target's features.",
+  CLI::App app("Compiles a kernel and runs it on a device, with only the target's features.",
                "spvfit run");
   app.footer(argumentHelp);
   SourceFlags source(app);

@@ -35,14 +35,9 @@ Status SourceFlags::resolve() {
   if (!target)
     return target.error();
   options.target = *target;
-  for (const std::string &name : capabilities) {
-    if (name.empty())
-      continue;
-    const Result<Capability> capability = parseCapability(name);
-    if (!capability)
-      return capability.error();
-    options.target.enable(*capability);
-  }
+  for (const std::string &name : capabilities)
+    if (Status status = options.target.enable(name); !status)
+      return status;
   if (optimizationLevel)
     options.optimize = *optimizationLevel != 0;
 

@@ -14,6 +14,19 @@
 namespace spvfit {
 namespace {
 
+Opcode instructionOf(Opcode opcode) {
+  switch (opcode) {
+  case Opcode::Carry:
+    return Opcode::Add;
+  case Opcode::Borrow:
+    return Opcode::Sub;
+  case Opcode::MulHigh:
+    return Opcode::Mul;
+  default:
+    return opcode;
+  }
+}
+
 size_t cost(const Integer &value) {
   std::set<uint32_t> seen;
   std::set<std::pair<Opcode, std::vector<uint32_t>>> instructions;
@@ -27,11 +40,7 @@ size_t cost(const Integer &value) {
       work.push_back(node.operand(i));
       operands.push_back(node.operand(i).id());
     }
-    const Opcode paired = node.is(Opcode::Carry)     ? Opcode::Add
-                          : node.is(Opcode::Borrow)  ? Opcode::Sub
-                          : node.is(Opcode::MulHigh) ? Opcode::Mul
-                                                     : node.opcode();
-    instructions.emplace(paired, operands);
+    instructions.emplace(instructionOf(node.opcode()), operands);
   }
   return instructions.size();
 }

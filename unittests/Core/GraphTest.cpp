@@ -119,8 +119,10 @@ TEST(Interpreter, AnUnchosenUndefinedArmIsStillUndefined) {
 }
 
 struct CountingEmitter : Emitter<unsigned> {
-  unsigned emit(Node, std::span<const unsigned>) override { return ++count; }
   unsigned count = 0;
+
+protected:
+  unsigned emit(Node, std::span<const unsigned>) override { return ++count; }
 };
 
 TEST(Emitter, ReusesANodeOnlyWithinItsScope) {

@@ -35,6 +35,28 @@ std::optional<Values> divisionReference(Op op, bool isSigned, const APInt &a, co
   }
 }
 
+Values overflowReference(Op op, bool isSigned, const APInt &a, const APInt &b) {
+  auto checked = [&](auto signedForm, auto unsignedForm) {
+    bool overflow = false;
+    const APInt wrapped = (a.*(isSigned ? signedForm : unsignedForm))(b, overflow);
+    return Values{wrapped, flag(overflow)};
+  };
+  switch (op) {
+  case Op::AddSaturating:
+    return {isSigned ? a.sadd_sat(b) : a.uadd_sat(b)};
+  case Op::SubSaturating:
+    return {isSigned ? a.ssub_sat(b) : a.usub_sat(b)};
+  case Op::AddChecked:
+    return checked(&APInt::sadd_ov, &APInt::uadd_ov);
+  case Op::SubChecked:
+    return checked(&APInt::ssub_ov, &APInt::usub_ov);
+  case Op::MulChecked:
+    return checked(&APInt::smul_ov, &APInt::umul_ov);
+  default:
+    return {isSigned ? a.sshl_sat(b) : a.ushl_sat(b)};
+  }
+}
+
 /// Empty where the operation is undefined.
 std::optional<Values> reference(Op op, bool isSigned, const APInt &a, const APInt &b,
                                 const APInt &c) {
@@ -42,11 +64,6 @@ std::optional<Values> reference(Op op, bool isSigned, const APInt &a, const APIn
   const bool isLess = isSigned ? a.slt(b) : a.ult(b);
   const unsigned turn = c.urem(width);
   auto high = [&] { return isSigned ? llvm::APIntOps::mulhs(a, b) : llvm::APIntOps::mulhu(a, b); };
-  auto checked = [&](auto signedForm, auto unsignedForm) {
-    bool overflow = false;
-    const APInt wrapped = (a.*(isSigned ? signedForm : unsignedForm))(b, overflow);
-    return Values{wrapped, flag(overflow)};
-  };
   if (b.uge(width) &&
       (op == Op::ShiftLeft || op == Op::ShiftRight || op == Op::ShiftLeftSaturating))
     return std::nullopt;
@@ -81,14 +98,8 @@ std::optional<Values> reference(Op op, bool isSigned, const APInt &a, const APIn
   case Op::CountTrailingZeros: return Values{APInt(width, a.countr_zero())};
   case Op::ReverseBits: return Values{a.reverseBits()};
   case Op::ReverseBytes: return Values{a.byteSwap()};
-  case Op::AddSaturating: return Values{isSigned ? a.sadd_sat(b) : a.uadd_sat(b)};
-  case Op::SubSaturating: return Values{isSigned ? a.ssub_sat(b) : a.usub_sat(b)};
-  case Op::ShiftLeftSaturating: return Values{a.isZero() ? a : isSigned ? a.sshl_sat(b) : a.ushl_sat(b)};
-  case Op::AddChecked: return checked(&APInt::sadd_ov, &APInt::uadd_ov);
-  case Op::SubChecked: return checked(&APInt::ssub_ov, &APInt::usub_ov);
-  case Op::MulChecked: return checked(&APInt::smul_ov, &APInt::umul_ov);
   case Op::Resize: return Values{isSigned ? a.sextOrTrunc(compareWidth) : a.zextOrTrunc(compareWidth)};
-  default: return divisionReference(op, isSigned, a, b);
+  default: return op >= Op::AddSaturating ? overflowReference(op, isSigned, a, b) : divisionReference(op, isSigned, a, b);
   }
   // clang-format on
 }
@@ -218,6 +229,7 @@ TEST(SmallWords, EveryPairOfBytesMatches) {
   Sampler sampler;
   for (const Operation &operation : integerOperations(8)) {
     Graph graph(4);
+    graph.hasBitReverse = false;
     const Harness harness = freeHarness(graph, operation);
     for (unsigned pair = 0; pair < 1U << 16; ++pair)
       ASSERT_TRUE(

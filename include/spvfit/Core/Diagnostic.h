@@ -16,6 +16,9 @@ struct Location {
   std::string file;
   unsigned line = 0;
   unsigned column = 0;
+
+  /// "file:line:column", leaving out what is unknown.
+  std::string render() const;
 };
 
 struct Diagnostic {
@@ -23,7 +26,7 @@ struct Diagnostic {
   Location location = {};
   bool isWarning = false;
 
-  /// "file:line:column: error: message", leaving out what is unknown.
+  /// "file:line:column: error: message"
   std::string render() const;
 };
 

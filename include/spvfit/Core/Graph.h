@@ -118,6 +118,9 @@ public:
   uint32_t wordMask() const { return lowMask(width); }
   uint32_t size() const { return static_cast<uint32_t>(entries.size()); }
 
+  /// OpenCL has no such instruction; without it, recipes use shifts.
+  bool hasBitReverse = true;
+
   Node word(uint32_t value);
   Node flag(bool value);
   Node input(KnownBits known = {});

@@ -60,6 +60,8 @@ public:
 
   /// Adds the capability and those that it implies.
   Target &enable(Capability capability);
+  /// The same by name; an empty name adds nothing.
+  Status enable(std::string_view name);
   bool has(Capability capability) const;
 
   /// Whether the device can compute in this type. i1 is the boolean type.

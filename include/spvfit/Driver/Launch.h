@@ -30,7 +30,7 @@ Result<Dispatch> prepareDispatch(const Compiled &compiled, const KernelInfo &ker
 
 /// These two start the spvfit-runner that lies beside the running program.
 Result<std::vector<Bytes>> runDispatch(const Dispatch &dispatch);
-Result<std::vector<DeviceInfo>> listDevices();
+Result<std::vector<DeviceInfo>> listDevices(Api api);
 
 } // namespace spvfit
 

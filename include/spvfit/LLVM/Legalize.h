@@ -31,6 +31,11 @@ Status checkInput(llvm::Module &module);
 /// On failure the module is fit only to be destroyed.
 Result<Reflection> legalizeForVulkan(llvm::Module &module, const Target &target);
 
+/// The same for OpenCL, where what is legal stays as it is: pointers, calls to
+/// builtins, and kernels' arguments. The result suits LLVM's SPIR-V back end and
+/// SPIRV-LLVM-Translator.
+Result<Reflection> legalizeForOpenCL(llvm::Module &module, const Target &target);
+
 } // namespace spvfit
 
 #endif // SPVFIT_LLVM_LEGALIZE_H

@@ -47,6 +47,7 @@ struct Real {
   }
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): an operator cannot be put in them.
 #define SPVFIT_REAL_OPERATOR(Result, symbol, create)                                               \
   inline Result operator symbol(const Real &a, const Real &b) {                                    \
     return {a.builder, a.builder.create(a.value, b.value)};                                        \
@@ -64,6 +65,7 @@ SPVFIT_REAL_OPERATOR(Condition, <, CreateFCmpOLT)
 SPVFIT_REAL_OPERATOR(Condition, >, CreateFCmpOGT)
 SPVFIT_REAL_OPERATOR(Condition, >=, CreateFCmpOGE)
 #undef SPVFIT_REAL_OPERATOR
+// NOLINTEND(bugprone-macro-parentheses)
 
 inline Real choose(const Condition &condition, const Real &a, const Real &b) {
   return a.with(a.builder.CreateSelect(condition.value, a.value, b.value));

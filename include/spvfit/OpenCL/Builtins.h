@@ -5,13 +5,16 @@
 #ifndef SPVFIT_OPENCL_BUILTINS_H
 #define SPVFIT_OPENCL_BUILTINS_H
 
+#include "spvfit/Core/Target.h"
+
 #include <llvm/IR/Module.h>
 
 namespace spvfit {
 
-/// Replaces each call to a builtin that it knows by instructions of the same
-/// types, which legalization then handles like any others. Other calls stay.
-void lowerOpenCLBuiltins(llvm::Module &module);
+/// Replaces calls to builtins by instructions of the same types, which legalization
+/// then handles like any others. Calls that it does not know stay, and on OpenCL
+/// so do the work-item functions and the math that the device has.
+void lowerOpenCLBuiltins(llvm::Module &module, const Target &target);
 
 } // namespace spvfit
 

@@ -7,6 +7,7 @@
 #define SPVFIT_RUNTIME_DISPATCH_H
 
 #include "spvfit/Core/Target.h"
+#include "spvfit/SPIRV/Reflection.h"
 
 #include <array>
 #include <map>
@@ -18,7 +19,7 @@ using Bytes = std::vector<uint8_t>;
 
 struct DeviceInfo {
   std::string name;
-  /// The device has Vulkan 1.vulkanMinor.
+  /// A Vulkan device has version 1.vulkanMinor.
   unsigned vulkanMinor = 0;
   bool isCpu = false;
   std::vector<Capability> capabilities;
@@ -29,6 +30,7 @@ struct Dispatch {
   /// A position in the device list, or part of a name in any letter case. If
   /// empty, the first device that fits the target, a GPU before a CPU.
   std::string device;
+  Api api = Api::Vulkan;
   /// Only these are enabled.
   unsigned vulkanMinor = 1;
   std::vector<Capability> capabilities;
@@ -37,10 +39,17 @@ struct Dispatch {
   std::string entryPoint;
   std::array<uint32_t, 3> workgroupSize{1, 1, 1};
   std::array<uint32_t, 3> workgroups{1, 1, 1};
+  /// In argument order. On Vulkan, that is by binding in set 0.
+  std::vector<Bytes> buffers;
+
+  // For Vulkan.
   std::map<uint32_t, uint32_t> specialization;
   Bytes pushConstants;
-  /// Storage buffers of set 0, by binding.
-  std::vector<Bytes> buffers;
+
+  // For OpenCL.
+  unsigned dimensions = 1;
+  /// The bytes are a value's, or give the size of a local argument.
+  std::vector<std::pair<ArgumentKind, Bytes>> arguments;
 
   void setTarget(const Target &target);
 };

@@ -75,7 +75,7 @@ def read_tests(path):
     text = path.read_text(errors="replace")
     if path.suffix == ".cl":
         text = text.partition("/*!")[2].partition("!*/")[0]
-    text = re.sub(r"\\\s*\n", " ", re.sub(r"#.*", "", text))
+    text = re.sub(r"\\[ \t]*\n", " ", re.sub(r"#.*", "", text))
     sections = []
     for line in map(str.strip, text.splitlines()):
         if line.startswith("["):
@@ -92,6 +92,8 @@ def command_for(path, test, flags):
 
     if "global_offset" in test and set(sizes("global_offset")) - set("0,"):
         raise Skip("needs a global offset")
+    if (path.name, test.get("name")) == ("fdiv-modifiers-f32.cl", "fdiv 4.0, y"):
+        raise Skip("expects NaN from 4 / 0")
     if "device_regex" in test:
         raise Skip("is for one vendor's devices")
     source = path.parent / test.get("program_source_file", path.name)

@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The module-level steps for OpenCL, where a kernel keeps its arguments and a
+// variable its address.
+
+#include "FunctionLegalizer.h"
+#include "Initializer.h"
+#include "Stages.h"
+#include "spvfit/LLVM/DeviceCalls.h"
+#include "spvfit/LLVM/Diagnostics.h"
+#include "spvfit/LLVM/Passes.h"
+
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+Status retypeGlobal(GlobalVariable &variable, const Target &target) {
+  const DataLayout &layout = variable.getDataLayout();
+  if (!variable.getValueType()->isSized() || isLegalInMemory(target, variable.getValueType()))
+    return Success{};
+  auto *type = cast<ArrayType>(storageTypeFor(target, variable.getValueType(), layout));
+  Constant *initializer = nullptr;
+  if (variable.hasInitializer() && isa<UndefValue>(variable.getInitializer())) {
+    initializer = UndefValue::get(type);
+  } else if (variable.hasInitializer()) {
+    const Result<Constant *> flat =
+        flattenInitializer(*variable.getInitializer(), type, layout,
+                           [](const Value &, unsigned) { return std::nullopt; });
+    if (!flat)
+      return Diagnostic{"cannot compile the variable '" + variable.getName().str() +
+                            "': " + flat.error().message,
+                        locationOf(variable)};
+    initializer = *flat;
+  }
+  auto *legal = new GlobalVariable(*variable.getParent(), type, variable.isConstant(),
+                                   variable.getLinkage(), initializer, "", &variable,
+                                   variable.getThreadLocalMode(), variable.getAddressSpace());
+  legal->copyAttributesFrom(&variable);
+  legal->setAlignment(variable.getPointerAlignment(layout));
+  legal->takeName(&variable);
+  variable.replaceAllUsesWith(legal);
+  variable.eraseFromParent();
+  return Success{};
+}
+
+/// An argument of an illegal type becomes a struct of as many bytes, which
+/// clSetKernelArg cannot tell from it.
+void retypeArguments(Function &kernel, const Target &target) {
+  auto isKept = [&](const Argument &argument) {
+    return isLegalInMemory(target, argument.getType()) && !argument.getType()->isAggregateType();
+  };
+  if (all_of(kernel.args(), isKept))
+    return;
+  LLVMContext &context = kernel.getContext();
+  const auto parameters = map_to_vector(kernel.args(), [&](const Argument &argument) {
+    return isKept(argument) ? argument.getType() : PointerType::get(context, PrivateSpace);
+  });
+  Function *adapted = moveBody(kernel, parameters);
+  adapted->setAttributes(kernel.getAttributes());
+  adapted->copyMetadata(&kernel, 0);
+
+  const DataLayout &layout = adapted->getDataLayout();
+  IRBuilder<> builder(context);
+  builder.SetInsertPointPastAllocas(adapted);
+  for (auto [before, after] : zip(kernel.args(), adapted->args())) {
+    after.takeName(&before);
+    if (isKept(before)) {
+      before.replaceAllUsesWith(&after);
+      continue;
+    }
+    Type *type = before.getType();
+    const Align alignment = std::min(layout.getABITypeAlign(type), Align(4));
+    adapted->setAttributes(
+        adapted->getAttributes().removeParamAttributes(context, after.getArgNo()));
+    after.addAttr(Attribute::getWithByValType(
+        context, StructType::get(storageTypeFor(target, type, layout))));
+    after.addAttr(Attribute::getWithAlignment(context, alignment));
+    before.replaceAllUsesWith(builder.CreateAlignedLoad(type, &after, alignment));
+  }
+  kernel.eraseFromParent();
+}
+
+GlobalVariable *formatOf(Instruction &instruction) {
+  auto *call = dyn_cast<CallInst>(&instruction);
+  if (call == nullptr || call->arg_empty() || call->getCalledOperand()->getName() != "printf")
+    return nullptr;
+  auto *format = dyn_cast<GlobalVariable>(call->getArgOperand(0));
+  return format != nullptr && format->getValueType()->isArrayTy() ? format : nullptr;
+}
+
+/// LLVM's back end and the translator know only OpenCL's builtins. The back end also
+/// writes an atomic load or store as a plain one, and selects as SPIR-V 1.4 would.
+Status translateForBackEnd(Instruction &instruction) {
+  IRBuilder<> builder(&instruction);
+  auto replace = [&](Value *value) {
+    if (!instruction.use_empty())
+      instruction.replaceAllUsesWith(value);
+    instruction.eraseFromParent();
+  };
+  auto update = [&](auto &access, AtomicRMWInst::BinOp operation, Value *value) {
+    const AtomicOrdering ordering =
+        getMergedAtomicOrdering(access.getOrdering(), AtomicOrdering::Monotonic);
+    replace(builder.CreateAtomicRMW(operation, access.getPointerOperand(), value, access.getAlign(),
+                                    ordering, access.getSyncScopeID()));
+  };
+  if (auto *load = dyn_cast<LoadInst>(&instruction); load != nullptr && load->isAtomic()) {
+    update(*load, AtomicRMWInst::Or, Constant::getNullValue(load->getType()));
+  } else if (auto *store = dyn_cast<StoreInst>(&instruction);
+             store != nullptr && store->isAtomic()) {
+    update(*store, AtomicRMWInst::Xchg, store->getValueOperand());
+  } else if (deviceCallOf(instruction) == DeviceCall::MulHigh) {
+    auto &call = cast<CallInst>(instruction);
+    const Function *own = call.getCalledFunction();
+    FunctionCallee builtin = call.getModule()->getOrInsertFunction(
+        "_Z6mul_hijj", own->getFunctionType(), own->getAttributes());
+    cast<Function>(builtin.getCallee())->setCallingConv(CallingConv::SPIR_FUNC);
+    call.setCalledFunction(builtin);
+    call.setCallingConv(CallingConv::SPIR_FUNC);
+  } else if (auto *select = dyn_cast<SelectInst>(&instruction);
+             select != nullptr &&
+             laneCount(select->getCondition()->getType()) != laneCount(select->getType())) {
+    select->setCondition(
+        builder.CreateVectorSplat(laneCount(select->getType()), select->getCondition()));
+  } else if (GlobalVariable *format = formatOf(instruction)) {
+    // Older validators want a pointer to the first character, not to the array.
+    instruction.setOperand(
+        0, builder.Insert(GetElementPtrInst::CreateInBounds(
+               format->getValueType(), format, {builder.getInt32(0), builder.getInt32(0)})));
+  } else if (deviceCallOf(instruction)) {
+    return refuse(instruction, "spvfit has this operation only for Vulkan");
+  }
+  return Success{};
+}
+
+Status retypeInterface(Module &module, const Target &target, Reflection &reflection) {
+  for (GlobalVariable &variable : make_early_inc_range(module.globals()))
+    if (Status status = retypeGlobal(variable, target); !status)
+      return status;
+  for (Function &kernel : make_early_inc_range(module)) {
+    if (!isKernel(kernel))
+      continue;
+    const Result<KernelInfo> info = describeKernel(kernel, target);
+    if (!info)
+      return info.error();
+    reflection.kernels.push_back(*info);
+    retypeArguments(kernel, target);
+  }
+  return Success{};
+}
+
+} // namespace
+
+Result<Reflection> legalizeForOpenCL(Module &module, const Target &target) {
+  if (module.getDataLayout().getPointerSizeInBits() == 64 && !target.has(Capability::Int64))
+    return Diagnostic{"64-bit addressing on OpenCL needs Int64, which the target lacks; "
+                      "compile for spir or spirv32, or use --index-width 32",
+                      {module.getModuleIdentifier()}};
+  Reflection reflection;
+  if (Status status = retypeInterface(module, target, reflection); !status)
+    return status.error();
+  runPipeline(
+      module,
+      "function(lower-constant-intrinsics,scalarize-masked-mem-intrin,unreachableblockelim)");
+
+  std::vector<Function *> functions;
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      functions.push_back(&function);
+  if (Status status = prepareFunctions(functions, target); !status)
+    return status.error();
+  const FunctionMap twins = declareTwins(functions, target);
+  for (Function *function : functions)
+    if (Status status = legalizeWithPhysicalPointers(*function, twins, target); !status)
+      return status.error();
+  replaceByTwins(module, functions, twins);
+
+  for (Function &function : module)
+    for (Instruction &instruction : make_early_inc_range(instructions(function)))
+      if (Status status = translateForBackEnd(instruction); !status)
+        return status.error();
+  runPipeline(module, "strip-dead-prototypes");
+  return reflection;
+}
+
+} // namespace spvfit

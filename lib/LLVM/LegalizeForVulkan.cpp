@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The module-level steps for Vulkan.
+
+#include "FunctionLegalizer.h"
+#include "MemoryLayout.h"
+#include "Stages.h"
+#include "spvfit/LLVM/DeviceCalls.h"
+#include "spvfit/LLVM/Passes.h"
+
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+/// The limit that packing tags into 32-bit addresses puts on the kernel's buffers.
+std::optional<uint32_t> bufferLimitOf(const Function &kernel, MemoryLayout &memory) {
+  for (const Root &root : memory.pointersOf(kernel).roots())
+    if (root.storageClass == StorageClass::Buffer)
+      if (const std::optional<uint32_t> limit = memory.sizeLimitOf(root, kernel))
+        return limit;
+  return std::nullopt;
+}
+
+Result<Reflection> applyInterfaces(Module &module, const Target &target) {
+  Reflection reflection;
+  for (Function &kernel : make_early_inc_range(module)) {
+    if (!isKernel(kernel))
+      continue;
+    const Result<KernelInfo> info = describeKernel(kernel, target);
+    if (!info)
+      return info.error();
+    applyInterface(kernel, *info);
+    reflection.kernels.push_back(*info);
+    reflection.specializesWorkgroupSize |= !info->requiredWorkgroupSize;
+  }
+  return reflection;
+}
+
+} // namespace
+
+Result<Reflection> legalizeForVulkan(Module &module, const Target &target) {
+  if (Status status = inlinePointerFunctions(module, target); !status)
+    return status.error();
+  Result<Reflection> reflection = applyInterfaces(module, target);
+  if (!reflection)
+    return reflection;
+  runPipeline(module, "globaldce,function(lower-constant-intrinsics,scalarize-masked-mem-intrin,"
+                      "unreachableblockelim,sroa,adce)");
+
+  const Result<std::vector<Function *>> functions = functionsBottomUp(module);
+  if (!functions)
+    return functions.error();
+  if (Status status = prepareFunctions(*functions, target); !status)
+    return status.error();
+
+  const FunctionMap twins = declareTwins(*functions, target);
+  MemoryLayout memory(module, *functions, target);
+  for (Function *function : *functions) {
+    if (Status status = legalizeWithLogicalPointers(*function, twins, target, memory); !status)
+      return status.error();
+    reflection->specializesWorkDimensions |=
+        any_of(instructions(*function), [](Instruction &instruction) {
+          return deviceCallOf(instruction) == DeviceCall::WorkDimensions;
+        });
+  }
+  for (KernelInfo &kernel : reflection->kernels)
+    kernel.maxBufferBytes = bufferLimitOf(*module.getFunction(kernel.name), memory);
+  replaceByTwins(module, *functions, twins);
+  return reflection;
+}
+
+} // namespace spvfit
