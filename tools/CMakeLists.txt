@@ -5,7 +5,7 @@ add_executable(spvfit
   spvfit/RunCommand.cpp
   spvfit/SourceFlags.cpp)
 target_compile_definitions(spvfit PRIVATE SPVFIT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(spvfit PRIVATE spvfit::Driver CLI11::CLI11)
+target_link_libraries(spvfit PRIVATE spvfit::Driver spvfit::SharedLLVM CLI11::CLI11)
 target_precompile_headers(spvfit PRIVATE <CLI/CLI.hpp>)
 
 add_executable(spvfit-runner

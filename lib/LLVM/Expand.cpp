@@ -7,6 +7,7 @@
 #include "Types.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -36,6 +37,69 @@ Value *expandReduction(IRBuilderBase &builder, IntrinsicInst &call, const Target
                  : builder.CreateBinaryIntrinsic(getMinMaxReductionIntrinsicOp(id), result, lane);
   }
   return result;
+}
+
+Value *expandShuffle(IRBuilderBase &builder, IntrinsicInst &call) {
+  Type *type = call.getType();
+  auto position = [&](unsigned operand) {
+    return cast<ConstantInt>(call.getArgOperand(operand))->getZExtValue();
+  };
+  switch (call.getIntrinsicID()) {
+  case Intrinsic::stepvector:
+    return builder.CreateStepVector(type);
+  case Intrinsic::vector_reverse:
+    return builder.CreateVectorReverse(call.getArgOperand(0));
+  case Intrinsic::vector_extract:
+    return builder.CreateShuffleVector(call.getArgOperand(0),
+                                       createSequentialMask(position(1), laneCount(type), 0));
+  case Intrinsic::vector_insert: {
+    Value *result = call.getArgOperand(0);
+    for (unsigned lane = 0; lane < laneCount(call.getArgOperand(1)->getType()); ++lane)
+      result = builder.CreateInsertElement(
+          result, builder.CreateExtractElement(call.getArgOperand(1), lane), position(2) + lane);
+    return result;
+  }
+  case Intrinsic::vector_interleave2:
+    return builder.CreateShuffleVector(call.getArgOperand(0), call.getArgOperand(1),
+                                       createInterleaveMask(laneCount(type) / 2, 2));
+  case Intrinsic::vector_deinterleave2: {
+    Value *result = PoisonValue::get(type);
+    for (unsigned half = 0; half < 2; ++half) {
+      const auto picks = createStrideMask(half, 2, laneCount(type->getStructElementType(0)));
+      result = builder.CreateInsertValue(
+          result, builder.CreateShuffleVector(call.getArgOperand(0), picks), half);
+    }
+    return result;
+  }
+  default:
+    return nullptr;
+  }
+}
+
+Value *expandFixedPointProduct(IRBuilderBase &builder, IntrinsicInst &call) {
+  const Intrinsic::ID id = call.getIntrinsicID();
+  const bool isSigned = id == Intrinsic::smul_fix || id == Intrinsic::smul_fix_sat;
+  Type *type = call.getType();
+  const unsigned width = type->getScalarSizeInBits();
+  auto widened = [&](Value *value) {
+    return builder.CreateIntCast(value, type->getExtendedType(), isSigned);
+  };
+  auto limit = [&](const APInt &value) { return widened(ConstantInt::get(type, value)); };
+
+  Value *left = widened(call.getArgOperand(0));
+  Value *product = builder.CreateMul(left, widened(call.getArgOperand(1)));
+  const uint64_t scale = cast<ConstantInt>(call.getArgOperand(2))->getZExtValue();
+  product = isSigned ? builder.CreateAShr(product, scale) : builder.CreateLShr(product, scale);
+  if (id == Intrinsic::umul_fix_sat)
+    product =
+        builder.CreateBinaryIntrinsic(Intrinsic::umin, product, limit(APInt::getMaxValue(width)));
+  if (id == Intrinsic::smul_fix_sat) {
+    product = builder.CreateBinaryIntrinsic(Intrinsic::smin, product,
+                                            limit(APInt::getSignedMaxValue(width)));
+    product = builder.CreateBinaryIntrinsic(Intrinsic::smax, product,
+                                            limit(APInt::getSignedMinValue(width)));
+  }
+  return builder.CreateTrunc(product, type);
 }
 
 Value *expandIntrinsic(IRBuilderBase &builder, IntrinsicInst &call, const Target &target) {
@@ -70,11 +134,14 @@ Value *expandIntrinsic(IRBuilderBase &builder, IntrinsicInst &call, const Target
         call.getArgOperand(0),
         builder.CreateSub(builder.CreateAnd(address, call.getArgOperand(1)), address));
   }
-  case Intrinsic::vector_reverse:
-    return builder.CreateVectorReverse(call.getArgOperand(0));
+  case Intrinsic::smul_fix:
+  case Intrinsic::smul_fix_sat:
+  case Intrinsic::umul_fix:
+  case Intrinsic::umul_fix_sat:
+    return expandFixedPointProduct(builder, call);
   default:
     const bool isReduction = call.getCalledFunction()->getName().starts_with("llvm.vector.reduce.");
-    return isReduction ? expandReduction(builder, call, target) : nullptr;
+    return isReduction ? expandReduction(builder, call, target) : expandShuffle(builder, call);
   }
 }
 

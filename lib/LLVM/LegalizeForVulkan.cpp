@@ -48,7 +48,7 @@ Result<Reflection> legalizeForVulkan(Module &module, const Target &target) {
   if (!reflection)
     return reflection;
   runPipeline(module, "globaldce,function(lower-constant-intrinsics,scalarize-masked-mem-intrin,"
-                      "unreachableblockelim,sroa,adce)");
+                      "unreachableblockelim,sroa,adce,unreachableblockelim)");
 
   const Result<std::vector<Function *>> functions = functionsBottomUp(module);
   if (!functions)

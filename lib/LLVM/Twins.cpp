@@ -100,7 +100,7 @@ void replaceByTwins(Module &module, ArrayRef<Function *> functions, const Functi
   if (NamedMDNode *aliasing = module.getNamedMetadata("llvm.errno.tbaa"))
     module.eraseNamedMetadata(aliasing);
   // Words that nothing reads go here, those carried round loops among them.
-  runPipeline(module, "function(adce),globaldce");
+  runPipeline(module, "function(adce,unreachableblockelim),globaldce");
 }
 
 } // namespace spvfit

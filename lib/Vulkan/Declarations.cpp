@@ -18,7 +18,7 @@ bool ordersBufferAccesses(const Function &function) {
     if (deviceCallOf(instruction) == DeviceCall::Barrier)
       return (cast<ConstantInt>(instruction.getOperand(0))->getZExtValue() & GlobalFence) != 0;
     if (const auto *call = dyn_cast<CallInst>(&instruction))
-      return ordersBufferAccesses(*call->getCalledFunction());
+      return !call->getCalledFunction()->isDeclaration() && !call->doesNotAccessMemory();
     if (const auto *load = dyn_cast<LoadInst>(&instruction))
       return isStrongerThanMonotonic(load->getOrdering()) || load->isVolatile();
     if (const auto *store = dyn_cast<StoreInst>(&instruction))

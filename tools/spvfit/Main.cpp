@@ -2,6 +2,8 @@
 
 #include "Commands.h"
 
+#include <llvm/Support/ErrorHandling.h>
+
 namespace spvfit {
 
 int fail(const Diagnostic &diagnostic, ExitStatus status) {
@@ -29,6 +31,10 @@ std::optional<int> parseCommandLine(CLI::App &app, std::vector<std::string> argu
 } // namespace spvfit
 
 int main(int argc, char **argv) {
+  // LLVM's readers give up this way on some damaged files.
+  llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
+    std::_Exit(spvfit::fail({std::string("LLVM gave up: ") + reason}));
+  });
   const std::string_view command = argc > 1 ? argv[1] : "";
   if (command == "run")
     return spvfit::runCommand({argv + 2, argv + argc});
