@@ -1,6 +1,7 @@
 add_spvfit_library(LLVM
   SOURCES
     Accesses.cpp
+    BackEndFaults.cpp
     Checks.cpp
     Computations.cpp
     Decode.cpp

@@ -10,8 +10,6 @@
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/LLVM/Passes.h"
 
-#include <llvm/IR/InstIterator.h>
-
 using namespace llvm;
 
 namespace spvfit {
@@ -83,58 +81,6 @@ void retypeArguments(Function &kernel, const Target &target) {
   kernel.eraseFromParent();
 }
 
-GlobalVariable *formatOf(Instruction &instruction) {
-  auto *call = dyn_cast<CallInst>(&instruction);
-  if (call == nullptr || call->arg_empty() || call->getCalledOperand()->getName() != "printf")
-    return nullptr;
-  auto *format = dyn_cast<GlobalVariable>(call->getArgOperand(0));
-  return format != nullptr && format->getValueType()->isArrayTy() ? format : nullptr;
-}
-
-/// LLVM's back end and the translator know only OpenCL's builtins. The back end also
-/// writes an atomic load or store as a plain one, and selects as SPIR-V 1.4 would.
-Status translateForBackEnd(Instruction &instruction) {
-  IRBuilder<> builder(&instruction);
-  auto replace = [&](Value *value) {
-    if (!instruction.use_empty())
-      instruction.replaceAllUsesWith(value);
-    instruction.eraseFromParent();
-  };
-  auto update = [&](auto &access, AtomicRMWInst::BinOp operation, Value *value) {
-    const AtomicOrdering ordering =
-        getMergedAtomicOrdering(access.getOrdering(), AtomicOrdering::Monotonic);
-    replace(builder.CreateAtomicRMW(operation, access.getPointerOperand(), value, access.getAlign(),
-                                    ordering, access.getSyncScopeID()));
-  };
-  if (auto *load = dyn_cast<LoadInst>(&instruction); load != nullptr && load->isAtomic()) {
-    update(*load, AtomicRMWInst::Or, Constant::getNullValue(load->getType()));
-  } else if (auto *store = dyn_cast<StoreInst>(&instruction);
-             store != nullptr && store->isAtomic()) {
-    update(*store, AtomicRMWInst::Xchg, store->getValueOperand());
-  } else if (deviceCallOf(instruction) == DeviceCall::MulHigh) {
-    auto &call = cast<CallInst>(instruction);
-    const Function *own = call.getCalledFunction();
-    FunctionCallee builtin = call.getModule()->getOrInsertFunction(
-        "_Z6mul_hijj", own->getFunctionType(), own->getAttributes());
-    cast<Function>(builtin.getCallee())->setCallingConv(CallingConv::SPIR_FUNC);
-    call.setCalledFunction(builtin);
-    call.setCallingConv(CallingConv::SPIR_FUNC);
-  } else if (auto *select = dyn_cast<SelectInst>(&instruction);
-             select != nullptr &&
-             laneCount(select->getCondition()->getType()) != laneCount(select->getType())) {
-    select->setCondition(
-        builder.CreateVectorSplat(laneCount(select->getType()), select->getCondition()));
-  } else if (GlobalVariable *format = formatOf(instruction)) {
-    // Older validators want a pointer to the first character, not to the array.
-    instruction.setOperand(
-        0, builder.Insert(GetElementPtrInst::CreateInBounds(
-               format->getValueType(), format, {builder.getInt32(0), builder.getInt32(0)})));
-  } else if (deviceCallOf(instruction)) {
-    return refuse(instruction, "spvfit has this operation only for Vulkan");
-  }
-  return Success{};
-}
-
 Status retypeInterface(Module &module, const Target &target, Reflection &reflection) {
   for (GlobalVariable &variable : make_early_inc_range(module.globals()))
     if (Status status = retypeGlobal(variable, target); !status)
@@ -177,11 +123,9 @@ Result<Reflection> legalizeForOpenCL(Module &module, const Target &target) {
       return status.error();
   replaceByTwins(module, functions, twins);
 
-  for (Function &function : module)
-    for (Instruction &instruction : make_early_inc_range(instructions(function)))
-      if (Status status = translateForBackEnd(instruction); !status)
-        return status.error();
-  runPipeline(module, "strip-dead-prototypes");
+  if (Status status = adaptToBackEnd(module); !status)
+    return status.error();
+  runPipeline(module, "function(dce),strip-dead-prototypes");
   return reflection;
 }
 

@@ -47,6 +47,9 @@ FunctionMap declareTwins(llvm::ArrayRef<llvm::Function *> functions, const Targe
 void replaceByTwins(llvm::Module &module, llvm::ArrayRef<llvm::Function *> functions,
                     const FunctionMap &twins);
 
+/// For OpenCL: rewrites legal IR that its SPIR-V writers would get wrong.
+Status adaptToBackEnd(llvm::Module &module);
+
 /// Marks a comparison of pointers that should look at their offsets alone.
 inline constexpr llvm::StringLiteral compareOffsetsOnly = "spvfit.offsets";
 

@@ -47,6 +47,7 @@ kernel void generic_space(global char *out) {
   out[1000 + id] = own[(id / 2) % 5];
 }
 
+#ifndef NO_TABLES
 constant char *constant words[] = {"exact", "or", "refused"};
 
 kernel void strings(global char *out) {
@@ -55,6 +56,7 @@ kernel void strings(global char *out) {
   for (constant char *from = words[id % 3]; *from; ++from)
     *to++ = *from;
 }
+#endif
 
 typedef struct Node {
   private struct Node *next;

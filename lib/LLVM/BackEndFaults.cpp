@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Legal IR that LLVM 22's SPIR-V back end does not know, or writes wrongly.
+
+#include "Stages.h"
+#include "Types.h"
+#include "spvfit/LLVM/DeviceCalls.h"
+#include "spvfit/LLVM/Diagnostics.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+void replace(Instruction &instruction, Value *value) {
+  if (!instruction.use_empty())
+    instruction.replaceAllUsesWith(value);
+  instruction.eraseFromParent();
+}
+
+/// It writes an atomic load or store as a plain one.
+template <typename Access>
+void replaceByUpdate(IRBuilderBase &builder, Access &access, AtomicRMWInst::BinOp operation,
+                     Value *value) {
+  const AtomicOrdering ordering =
+      getMergedAtomicOrdering(access.getOrdering(), AtomicOrdering::Monotonic);
+  replace(access, builder.CreateAtomicRMW(operation, access.getPointerOperand(), value,
+                                          access.getAlign(), ordering, access.getSyncScopeID()));
+}
+
+/// It turns an extension of a truncation into a mask, and forgets the change of type.
+void maskExplicitly(IRBuilderBase &builder, ZExtInst &extension) {
+  using namespace PatternMatch;
+  Value *source = nullptr;
+  if (!match(extension.getOperand(0), m_Trunc(m_Value(source))))
+    return;
+  Type *type = extension.getType();
+  const APInt mask = APInt::getLowBitsSet(type->getScalarSizeInBits(),
+                                          extension.getSrcTy()->getScalarSizeInBits());
+  replace(extension, builder.CreateAnd(builder.CreateZExtOrTrunc(source, type), mask));
+}
+
+/// It selects between vectors by one condition, which needs SPIR-V 1.4.
+void splatCondition(IRBuilderBase &builder, SelectInst &select) {
+  const unsigned lanes = laneCount(select.getType());
+  if (laneCount(select.getCondition()->getType()) != lanes)
+    select.setCondition(builder.CreateVectorSplat(lanes, select.getCondition()));
+}
+
+/// Older validators want printf's format as a pointer to a character, not to an array.
+void pointAtFirstCharacter(IRBuilderBase &builder, CallInst &call) {
+  auto *format = call.arg_empty() ? nullptr : dyn_cast<GlobalVariable>(call.getArgOperand(0));
+  if (format != nullptr && format->getValueType()->isArrayTy())
+    call.setArgOperand(
+        0, builder.Insert(GetElementPtrInst::CreateInBounds(
+               format->getValueType(), format, {builder.getInt32(0), builder.getInt32(0)})));
+}
+
+void callMulHi(CallInst &call) {
+  const Function *own = call.getCalledFunction();
+  FunctionCallee builtin = call.getModule()->getOrInsertFunction(
+      "_Z6mul_hijj", own->getFunctionType(), own->getAttributes());
+  cast<Function>(builtin.getCallee())->setCallingConv(CallingConv::SPIR_FUNC);
+  call.setCalledFunction(builtin);
+  call.setCallingConv(CallingConv::SPIR_FUNC);
+}
+
+Status adapt(Instruction &instruction) {
+  IRBuilder<> builder(&instruction);
+  auto *call = dyn_cast<CallInst>(&instruction);
+  if (auto *load = dyn_cast<LoadInst>(&instruction); load != nullptr && load->isAtomic())
+    replaceByUpdate(builder, *load, AtomicRMWInst::Or, Constant::getNullValue(load->getType()));
+  else if (auto *store = dyn_cast<StoreInst>(&instruction); store != nullptr && store->isAtomic())
+    replaceByUpdate(builder, *store, AtomicRMWInst::Xchg, store->getValueOperand());
+  else if (auto *extension = dyn_cast<ZExtInst>(&instruction))
+    maskExplicitly(builder, *extension);
+  else if (auto *select = dyn_cast<SelectInst>(&instruction))
+    splatCondition(builder, *select);
+  else if (call != nullptr && call->getCalledOperand()->getName() == "printf")
+    pointAtFirstCharacter(builder, *call);
+  else if (deviceCallOf(instruction) == DeviceCall::MulHigh)
+    callMulHi(*call);
+  else if (deviceCallOf(instruction))
+    return refuse(instruction, "spvfit has this operation only for Vulkan");
+  return Success{};
+}
+
+} // namespace
+
+Status adaptToBackEnd(Module &module) {
+  for (Function &function : module)
+    for (Instruction &instruction : make_early_inc_range(instructions(function)))
+      if (Status status = adapt(instruction); !status)
+        return status;
+  return Success{};
+}
+
+} // namespace spvfit
