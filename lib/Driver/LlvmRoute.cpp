@@ -83,7 +83,7 @@ Result<Compiled> compileModule(Module &module, const CompileOptions &options, bo
   if (none_of(module, isKernel))
     return Diagnostic{"there is no kernel; mark one with 'kernel' or 'spir_kernel'",
                       {module.getModuleIdentifier()}};
-  lowerOpenCLBuiltins(module, options.target);
+  lowerOpenCLBuiltins(module, options.target, options.globalOffset);
   if (Status status =
           verify(module, "a builtin is declared with types that OpenCL C does not give it");
       !status)

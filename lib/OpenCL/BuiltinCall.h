@@ -39,6 +39,7 @@ public:
   llvm::StringRef name;
   llvm::StringRef parameters;
   const Target &target;
+  std::array<uint32_t, 3> globalOffset{};
 };
 
 /// A lowering gives the call's value, or any instruction if it has none.

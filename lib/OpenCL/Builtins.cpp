@@ -33,8 +33,8 @@ Value *lowerByTable(BuiltinCall &call, std::span<const BuiltinRow> rows, StringR
   return nullptr;
 }
 
-static void lowerCall(CallInst &call, StringRef name, StringRef parameters, const Target &target) {
-  BuiltinCall builtin(call, name, parameters, target);
+static void lowerCall(BuiltinCall &builtin) {
+  CallInst &call = builtin.call;
   for (auto *family : {lowerWorkItemBuiltin, lowerAtomicBuiltin, lowerConversionBuiltin,
                        lowerIntegerBuiltin, lowerRelationalBuiltin, lowerMathBuiltin}) {
     Value *value = family(builtin);
@@ -50,7 +50,8 @@ static void lowerCall(CallInst &call, StringRef name, StringRef parameters, cons
   }
 }
 
-void lowerOpenCLBuiltins(Module &module, const Target &target) {
+void lowerOpenCLBuiltins(Module &module, const Target &target,
+                         std::array<uint32_t, 3> globalOffset) {
   for (Function &function : module) {
     if (!function.isDeclaration() || !function.getName().starts_with("_Z"))
       continue;
@@ -58,8 +59,11 @@ void lowerOpenCLBuiltins(Module &module, const Target &target) {
     const auto [name, parameters] = StringRef(signature).rtrim(')').split('(');
     for (User *user : make_early_inc_range(function.users()))
       if (auto *call = dyn_cast<CallInst>(user);
-          call != nullptr && call->getCalledFunction() == &function)
-        lowerCall(*call, name, parameters, target);
+          call != nullptr && call->getCalledFunction() == &function) {
+        BuiltinCall builtin(*call, name, parameters, target);
+        builtin.globalOffset = globalOffset;
+        lowerCall(builtin);
+      }
   }
 }
 

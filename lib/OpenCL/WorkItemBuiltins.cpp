@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Work-item functions, barriers, fences and copies by a whole workgroup.
-// Vulkan's ids have 32 bits whatever
-// the width of size_t, and its dispatches have no offset.
+// Vulkan's ids have 32 bits whatever the width of size_t.
 
 #include "BuiltinCall.h"
 
@@ -23,6 +22,13 @@ Value *read(BuiltinCall &c, DeviceCall what, unsigned axis) {
 Value *globalSize(BuiltinCall &c, unsigned axis) {
   Value *count = read(c, DeviceCall::GroupCount, axis);
   return c.CreateMul(count, read(c, DeviceCall::GroupSize, axis));
+}
+
+Value *globalOffset(BuiltinCall &c, unsigned axis) { return c.getInt32(c.globalOffset[axis]); }
+
+Value *globalId(BuiltinCall &c, unsigned axis) {
+  Value *id = read(c, DeviceCall::GlobalId, axis);
+  return c.globalOffset[axis] == 0 ? id : c.CreateAdd(id, globalOffset(c, axis));
 }
 
 template <DeviceCall What> Value *readAxis(BuiltinCall &c, unsigned axis) {
@@ -134,15 +140,14 @@ Value *waitForCopies(BuiltinCall &c) {
 
 using enum DeviceCall;
 constexpr auto rows = std::to_array<BuiltinRow>({
-    {"get_global_id", 1, onAxis<readAxis<GlobalId>, 0>},
+    {"get_global_id", 1, onAxis<globalId, 0>},
     {"get_local_id", 1, onAxis<readAxis<LocalId>, 0>},
     {"get_group_id", 1, onAxis<readAxis<GroupId>, 0>},
     {"get_global_size", 1, onAxis<globalSize, 1>},
     {"get_local_size", 1, onAxis<readAxis<GroupSize>, 1>},
     {"get_enqueued_local_size", 1, onAxis<readAxis<GroupSize>, 1>},
     {"get_num_groups", 1, onAxis<readAxis<GroupCount>, 1>},
-    {"get_global_offset", 1,
-     [](BuiltinCall &c) -> Value * { return Constant::getNullValue(c.resultType()); }},
+    {"get_global_offset", 1, onAxis<globalOffset, 0>},
     {"get_global_linear_id", 0, linearId<readAxis<GlobalId>, globalSize>},
     {"get_local_linear_id", 0, linearId<readAxis<LocalId>, readAxis<GroupSize>>},
     {"get_work_dim", 0, workDimensions},

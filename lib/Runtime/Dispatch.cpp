@@ -15,9 +15,9 @@ template <> struct nlohmann::adl_serializer<spvfit::Bytes> {
 namespace spvfit {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, name, vulkanMinor, isCpu, capabilities)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dispatch, device, api, dimensions, arguments, vulkanMinor,
-                                   capabilities, module, entryPoint, workgroupSize, workgroups,
-                                   specialization, pushConstants, buffers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dispatch, device, api, dimensions, globalOffset, arguments,
+                                   vulkanMinor, capabilities, module, entryPoint, workgroupSize,
+                                   workgroups, specialization, pushConstants, buffers)
 
 void Dispatch::setTarget(const Target &target) {
   api = target.api();

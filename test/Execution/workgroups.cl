@@ -62,3 +62,13 @@ kernel void c11(global atomic_uint *cells) {
     ;
 }
 #endif
+
+// RUN: spvfit run %s --on swiftshader --kernel copies --global 2,2 --local 2,2 -a iota:24 -a zeros:24 | FileCheck %s --check-prefix=COPIES
+// COPIES: out: 8 9 10 11 0 0 0 0 12 13 14 15 0 0 0 0 16 17 18 19 0 0 0 0
+kernel void copies(global const uchar3 *in, global uchar3 *out) {
+  local uchar3 staged[6];
+  event_t done = async_work_group_copy(staged, in, 6, 0);
+  wait_group_events(1, &done);
+  done = async_work_group_strided_copy(out, staged + 2, 3, 2, 0);
+  wait_group_events(1, &done);
+}

@@ -55,8 +55,7 @@ std::vector<DeviceInfo> describe(const std::vector<cl::Device> &devices) {
   return infos;
 }
 
-cl::NDRange rangeOf(const Dispatch &dispatch, const std::array<uint32_t, 3> &groups) {
-  auto size = [&](size_t axis) { return size_t{groups[axis]} * dispatch.workgroupSize[axis]; };
+template <typename Size> cl::NDRange rangeOf(const Dispatch &dispatch, Size size) {
   if (dispatch.dimensions == 1)
     return {size(0)};
   return dispatch.dimensions == 2 ? cl::NDRange(size(0), size(1))
@@ -83,8 +82,11 @@ std::vector<Bytes> run(const cl::Device &device, const Dispatch &dispatch) {
       kernel.setArg(position, bytes.size(), kind == ArgumentKind::Local ? nullptr : bytes.data());
     }
   }
-  queue.enqueueNDRangeKernel(kernel, cl::NullRange, rangeOf(dispatch, dispatch.workgroups),
-                             rangeOf(dispatch, {1, 1, 1}));
+  auto offset = [&](size_t axis) { return dispatch.globalOffset[axis]; };
+  auto local = [&](size_t axis) { return size_t{dispatch.workgroupSize[axis]}; };
+  auto global = [&](size_t axis) { return local(axis) * dispatch.workgroups[axis]; };
+  queue.enqueueNDRangeKernel(kernel, rangeOf(dispatch, offset), rangeOf(dispatch, global),
+                             rangeOf(dispatch, local));
   for (size_t i = 0; i < buffers.size(); ++i)
     queue.enqueueReadBuffer(buffers[i], CL_TRUE, 0, results[i].size(), results[i].data());
   queue.finish();

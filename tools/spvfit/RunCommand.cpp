@@ -103,6 +103,7 @@ int runCommand(std::vector<std::string> arguments) {
   app.footer(argumentHelp);
   SourceFlags source(app);
   Launch launch;
+  std::vector<uint32_t> offsets;
   std::vector<std::string> texts;
   std::vector<std::string> prints;
   std::vector<std::string> saves;
@@ -112,6 +113,9 @@ int runCommand(std::vector<std::string> arguments) {
       ->allow_extra_args(false)
       ->required();
   app.add_option("--local", launch.localSize, "The workgroup size, likewise")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.add_option("--offset", offsets, "The global offset, likewise")
       ->delimiter(',')
       ->allow_extra_args(false);
   app.add_option("--on", launch.device,
@@ -125,8 +129,9 @@ int runCommand(std::vector<std::string> arguments) {
     return *status;
   if (const Status status = source.resolve(); !status)
     return fail(status.error(), BadCommandLine);
-  if (launch.globalSize.size() > 3 || launch.localSize.size() > 3)
-    return fail({"--global and --local take at most three sizes"}, BadCommandLine);
+  if (std::max({launch.globalSize.size(), launch.localSize.size(), offsets.size()}) > 3)
+    return fail({"--global, --local and --offset take at most three numbers"}, BadCommandLine);
+  std::ranges::copy(offsets, source.options.globalOffset.begin());
 
   const Result<Compiled> compiled = source.compile();
   if (!compiled)
@@ -144,10 +149,10 @@ int runCommand(std::vector<std::string> arguments) {
 
   for (const HostArray &array : *arrays)
     launch.arguments.push_back(array.bytes);
-  const Result<Dispatch> dispatch =
-      prepareDispatch(*compiled, **kernel, source.options.target, launch);
+  Result<Dispatch> dispatch = prepareDispatch(*compiled, **kernel, source.options.target, launch);
   if (!dispatch)
     return fail(dispatch.error(), BadCommandLine);
+  dispatch->globalOffset = source.options.globalOffset;
   const Result<std::vector<Bytes>> buffers = runDispatch(*dispatch);
   if (!buffers)
     return fail(buffers.error());

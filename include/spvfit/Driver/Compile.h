@@ -37,6 +37,8 @@ struct CompileOptions {
 
   /// If the module has a kernel of this name, the others need not be compiled.
   std::string onlyKernel;
+  /// On Vulkan, what get_global_offset() gives.
+  std::array<uint32_t, 3> globalOffset{};
 
   // For OpenCL C.
   std::vector<std::string> defines;

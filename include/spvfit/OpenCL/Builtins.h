@@ -14,7 +14,9 @@ namespace spvfit {
 /// Replaces calls to builtins by instructions of the same types, which legalization
 /// then handles like any others. Calls that it does not know stay, and on OpenCL
 /// so do the work-item functions and the math that the device has.
-void lowerOpenCLBuiltins(llvm::Module &module, const Target &target);
+/// A Vulkan dispatch has no global offset, so one can only be compiled in.
+void lowerOpenCLBuiltins(llvm::Module &module, const Target &target,
+                         std::array<uint32_t, 3> globalOffset = {});
 
 } // namespace spvfit
 

@@ -48,6 +48,7 @@ struct Dispatch {
 
   // For OpenCL.
   unsigned dimensions = 1;
+  std::array<uint32_t, 3> globalOffset{};
   /// The bytes are a value's, or give the size of a local argument.
   std::vector<std::pair<ArgumentKind, Bytes>> arguments;
 

@@ -19,7 +19,8 @@ STEPS = [
 
 def jump(rng, here, labels):
     def target():
-        return f"goto L{rng.choice([rng.randrange(labels), min(here + rng.randint(1, 3), labels)])};"
+        anywhere, ahead = rng.randrange(labels), min(here + rng.randint(1, 3), labels)
+        return f"goto L{rng.choice([anywhere, ahead])};"
 
     def test():
         return f"({rng.choice(['wide', 'narrow', 'byte'])} >> {rng.randrange(8)}) & 1"
@@ -41,9 +42,10 @@ for seed in range(first, first + count):
     labels = rng.randint(2, 14)
     print(f"kernel void seed{seed}(global const ulong *in, global ulong *out) {{")
     print("  size_t id = get_global_id(0);")
-    print("  ulong wide = in[id] + id; ushort narrow = in[id + 64]; uchar byte = id; int fuel = 40;")
+    print("  ulong wide = in[id] + id; ushort narrow = in[id + 64]; uchar byte = id;")
+    print("  int fuel = 40;")
     for here in range(labels):
         print(f"L{here}: if (--fuel < 0) goto L{labels};")
         print(f"  {rng.choice(STEPS)} {rng.choice(STEPS)}\n  {jump(rng, here, labels)}")
-    print(f"L{labels}: out[4 * id] = wide; out[4 * id + 1] = narrow; out[4 * id + 2] = byte + fuel;")
-    print("}")
+    print(f"L{labels}: out[4 * id] = wide; out[4 * id + 1] = narrow;")
+    print("  out[4 * id + 2] = byte + fuel;\n}")

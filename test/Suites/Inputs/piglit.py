@@ -19,7 +19,8 @@ FOLDERS = ["tests/cl/program/execute", "generated_tests/cl/store", "generated_te
 TYPES = {"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4",
          "long": "i8", "ulong": "u8", "half": "f2", "float": "f4", "double": "f8"}
 # What a refusal says, and the reason to count it under.
-REFUSALS = {"Float64": "needs f64", "Int64Atomics": "needs 64-bit atomics", "images,": "uses images"}
+REFUSALS = {"Float64": "needs f64", "Int64Atomics": "needs 64-bit atomics",
+            "images,": "uses images"}
 
 
 class Skip(Exception):
@@ -40,12 +41,14 @@ class Data:
         self.count = int(shape[3] or 1)
         self.tolerance = []
         if "tolerance" in words:
-            words, self.tolerance = words[:words.index("tolerance")], words[words.index("tolerance") + 1:]
+            at = words.index("tolerance")
+            words, self.tolerance = words[:at], words[at + 1:]
         if words[0] in ("NULL", "random"):
             words = ["0"]
         numbers = [self.number(word) for word in words if word != "repeat"]
         with numpy.errstate(over="ignore"):
-            self.values = numpy.resize(numpy.array(numbers).astype(self.type), self.count * self.lanes)
+            given = numpy.array(numbers).astype(self.type)
+        self.values = numpy.resize(given, self.count * self.lanes)
 
     def number(self, word):
         if self.type.kind == "f":
@@ -67,7 +70,8 @@ class Data:
             if "ulp" in self.tolerance:
                 allowed = allowed * numpy.spacing(abs(self.values)).astype(float)
             close = abs(actual.astype(float) - self.values) <= allowed
-        return (close | (actual == self.values) | (numpy.isnan(actual) & numpy.isnan(self.values))).all()
+        both_nan = numpy.isnan(actual) & numpy.isnan(self.values)
+        return (close | (actual == self.values) | both_nan).all()
 
 
 def read_tests(path):
@@ -90,8 +94,6 @@ def command_for(path, test, flags):
     def sizes(key):
         return ",".join(test[key].split()[:int(test.get("dimensions", 1))])
 
-    if "global_offset" in test and set(sizes("global_offset")) - set("0,"):
-        raise Skip("needs a global offset")
     if (path.name, test.get("name")) == ("fdiv-modifiers-f32.cl", "fdiv 4.0, y"):
         raise Skip("expects NaN from 4 / 0")
     if "device_regex" in test:
@@ -99,6 +101,8 @@ def command_for(path, test, flags):
     source = path.parent / test.get("program_source_file", path.name)
     command = ["spvfit", "run", "-x", "cl", source, "--kernel", test["kernel_name"], *flags,
                "--global", sizes("global_size") if "global_size" in test else "1"]
+    if "global_offset" in test:
+        command += ["--offset", sizes("global_offset")]
     if "local_size" in test:
         command += ["--local", sizes("local_size")]
     if int(test.get("clc_version_min", 10)) >= 20:
