@@ -185,7 +185,7 @@ void PointerAnalysis::spread(Root &root, Value *from, const Function &function) 
   });
 }
 
-void PointerAnalysis::findAccesses(Function &function) {
+void PointerAnalysis::findAccesses(Function &function) const {
   for (Instruction &access : instructions(function))
     for (Root *root : rootsOf(accessedPointer(access))) {
       root->accesses.push_back(&access);

@@ -80,6 +80,7 @@ public:
   std::vector<Bytes> run() {
     submit();
     std::vector<Bytes> results;
+    results.reserve(buffers.size());
     for (size_t i = 0; i < buffers.size(); ++i)
       results.emplace_back(buffers[i].mapped, buffers[i].mapped + dispatch.buffers[i].size());
     return results;
