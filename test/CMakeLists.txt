@@ -17,3 +17,6 @@ endfunction()
 add_spvfit_device_test(lit ${SPVFIT_LIT} --succinct --verbose --no-progress-bar
   --param build=${PROJECT_BINARY_DIR} --param llvm_tools=${LLVM_TOOLS_BINARY_DIR}
   ${CMAKE_CURRENT_SOURCE_DIR})
+
+add_subdirectory(MLIR)
+add_subdirectory(SPIRV)

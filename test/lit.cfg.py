@@ -10,7 +10,7 @@ parameters = globals()["lit_config"].params
 
 config.name = "spvfit"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".cl", ".ll", ".test"]
+config.suffixes = [".cl", ".ll", ".mlir", ".spvasm", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(parameters["build"], "test")
@@ -33,6 +33,7 @@ config.substitutions += [
     ("%refused", "sh -c '\"$@\" 2>&1; test $? = 1' -"),
     ("%misused", "sh -c '\"$@\" 2>&1; test $? = 2' -"),
     ("%native", "--capabilities Int64,Int16,Int8,StorageBuffer8BitAccess,StorageBuffer16BitAccess"),
+    ("%build", parameters["build"]),
     ("%python", "/usr/bin/python3"),
     ("%external", os.path.join(parameters["build"], "external")),
     ("%plugin", os.path.join(parameters["build"], "lib", "spvfit-llvm-plugin.so")),

@@ -5,9 +5,11 @@ add_spvfit_library(Driver
     HostArray.cpp
     Launch.cpp
     LlvmRoute.cpp
+    MlirRoute.cpp
     Npy.cpp
     ReadLlvmIr.cpp
     RunnerProcess.cpp
+    SpirvRoute.cpp
   PUBLIC spvfit::Runtime spvfit::SPIRV
-  PRIVATE spvfit::OpenCL spvfit::Vulkan)
+  PRIVATE spvfit::MLIR spvfit::OpenCL spvfit::Rewrite spvfit::Vulkan)
 spvfit_precompile_llvm(spvfitDriver)

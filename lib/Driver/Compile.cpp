@@ -3,6 +3,8 @@
 #include "spvfit/Driver/Compile.h"
 
 #include "LlvmRoute.h"
+#include "MlirRoute.h"
+#include "SpirvRoute.h"
 #include "spvfit/OpenCL/Frontend.h"
 
 #include <llvm/ADT/StringSwitch.h>
@@ -40,11 +42,25 @@ std::optional<Language> languageFor(std::string_view suffix) {
   return llvm::StringSwitch<std::optional<Language>>(suffix)
       .CaseLower("cl", Language::OpenCLC)
       .CasesLower({"ll", "bc"}, Language::LlvmIr)
+      .CaseLower("mlir", Language::Mlir)
+      .CaseLower("spv", Language::Spirv)
+      .CaseLower("spvasm", Language::SpirvAssembly)
       .Default(std::nullopt);
 }
 
 Result<Compiled> compile(const Source &source, const CompileOptions &options) {
+  const bool isSpirv =
+      source.language == Language::Spirv || source.language == Language::SpirvAssembly;
+  if (options.outputKind == OutputKind::Mlir && source.language != Language::Mlir)
+    return Diagnostic{"--emit mlir needs an MLIR input", {source.path}};
+  if (options.outputKind == OutputKind::LlvmIr && isSpirv)
+    return Diagnostic{"--emit llvm does not apply to a SPIR-V input", {source.path}};
   switch (source.language) {
+  case Language::Mlir:
+    return compileFromMlir(source, options);
+  case Language::Spirv:
+  case Language::SpirvAssembly:
+    return compileFromSpirv(source, options);
   case Language::OpenCLC:
     return compileFromOpenCLC(source, options);
   case Language::LlvmIr:

@@ -35,7 +35,7 @@ private:
   std::string path;
   std::string languageName;
   Language language = Language::OpenCLC;
-  std::string environment = "vulkan1.1";
+  std::string environment;
   std::vector<std::string> capabilities;
   std::optional<unsigned> optimizationLevel;
 };

@@ -15,7 +15,8 @@ int compileCommand(std::vector<std::string> arguments) {
   SourceFlags source(app);
   const std::map<std::string, OutputKind> kinds{{"spv", OutputKind::Spirv},
                                                 {"spvasm", OutputKind::SpirvAssembly},
-                                                {"llvm", OutputKind::LlvmIr}};
+                                                {"llvm", OutputKind::LlvmIr},
+                                                {"mlir", OutputKind::Mlir}};
   std::string kind = "spv";
   std::string outputPath;
   std::string reflectionPath;

@@ -149,7 +149,8 @@ int runCommand(std::vector<std::string> arguments) {
 
   for (const HostArray &array : *arrays)
     launch.arguments.push_back(array.bytes);
-  Result<Dispatch> dispatch = prepareDispatch(*compiled, **kernel, source.options.target, launch);
+  Result<Dispatch> dispatch = prepareDispatch(
+      *compiled, **kernel, compiled->target.value_or(source.options.target), launch);
   if (!dispatch)
     return fail(dispatch.error(), BadCommandLine);
   dispatch->globalOffset = source.options.globalOffset;

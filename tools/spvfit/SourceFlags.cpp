@@ -8,15 +8,16 @@
 namespace spvfit {
 
 SourceFlags::SourceFlags(CLI::App &app) {
-  app.add_option("input", path, "OpenCL C (.cl) or LLVM IR (.ll, .bc); - is standard input")
+  app.add_option("input", path, "A .cl, .ll, .bc, .mlir, .spv or .spvasm file; - is standard input")
       ->required();
-  app.add_option("-x", languageName, "The input's language, as a suffix: cl, ll or bc");
-  app.add_option("--target-env", environment, "vulkan1.0 to vulkan1.4")->capture_default_str();
+  app.add_option("-x", languageName, "The input's language, as a suffix such as cl");
+  app.add_option("--target-env", environment, "vulkan1.0 to vulkan1.4; by default vulkan1.1");
   app.add_option("--capabilities", capabilities,
                  "Optional capabilities of the target, such as Int64,Int8")
       ->delimiter(',')
       ->allow_extra_args(false);
-  app.add_option("--index-width", options.indexWidth, "The width of size_t in OpenCL C")
+  app.add_option("--index-width", options.indexWidth,
+                 "The width of OpenCL C's size_t and MLIR's index")
       ->check(CLI::IsMember({32, 64}));
   app.add_option("-O", optimizationLevel, "Optimization: by default 2 for OpenCL C, 0 for LLVM IR")
       ->check(CLI::IsMember({0, 2}))
@@ -25,13 +26,19 @@ SourceFlags::SourceFlags(CLI::App &app) {
       ->allow_extra_args(false);
   app.add_option("-I", options.includeDirectories, "Add a directory for OpenCL C includes")
       ->allow_extra_args(false);
+  app.add_option("--spec", options.frozenConstants,
+                 "Freeze a SPIR-V specialization constant, as ID=VALUE")
+      ->allow_extra_args(false);
   app.add_option("--cl-std", options.openCLStandard, "The OpenCL C version; also as -cl-std=")
       ->transform(CLI::IsMember({"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"}, CLI::ignore_case))
       ->capture_default_str();
 }
 
 Status SourceFlags::resolve() {
-  const Result<Target> target = Target::forEnvironment(environment);
+  options.isEnvironmentGiven = !environment.empty();
+  options.areCapabilitiesGiven = !capabilities.empty();
+  const Result<Target> target =
+      environment.empty() ? Target() : Target::forEnvironment(environment);
   if (!target)
     return target.error();
   options.target = *target;
@@ -46,9 +53,9 @@ Status SourceFlags::resolve() {
       languageFor(languageName.empty() && !suffix.empty() ? suffix.substr(1) : languageName);
   if (!found)
     return Diagnostic{languageName.empty()
-                          ? "cannot tell the language of '" + path +
-                                "'; name it with -x cl, ll or bc"
-                          : "unknown language '" + languageName + "'; choose from cl ll bc"};
+                          ? "cannot tell the language of '" + path + "'; name it with -x"
+                          : "unknown language '" + languageName +
+                                "'; choose from cl ll bc mlir spv spvasm"};
   language = *found;
   return Success{};
 }

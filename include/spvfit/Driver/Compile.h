@@ -14,8 +14,8 @@
 
 namespace spvfit {
 
-enum class Language : uint8_t { OpenCLC, LlvmIr };
-enum class OutputKind : uint8_t { Spirv, SpirvAssembly, LlvmIr };
+enum class Language : uint8_t { OpenCLC, LlvmIr, Mlir, Spirv, SpirvAssembly };
+enum class OutputKind : uint8_t { Spirv, SpirvAssembly, LlvmIr, Mlir };
 
 /// From a file suffix or an -x name, in any letter case.
 std::optional<Language> languageFor(std::string_view suffix);
@@ -29,6 +29,9 @@ struct Source {
 
 struct CompileOptions {
   Target target;
+  /// What the user did not give, an MLIR input's spirv.target_env may.
+  bool isEnvironmentGiven = true;
+  bool areCapabilitiesGiven = true;
   OutputKind outputKind = OutputKind::Spirv;
   /// By default the target's. LLVM IR has its own.
   std::optional<unsigned> indexWidth;
@@ -44,12 +47,17 @@ struct CompileOptions {
   std::vector<std::string> defines;
   std::vector<std::string> includeDirectories;
   std::string openCLStandard = "CL1.2";
+
+  /// For SPIR-V: specialization constants to freeze, each as ID=VALUE.
+  std::vector<std::string> frozenConstants;
 };
 
 struct Compiled {
   std::string output;
   Reflection reflection;
   std::vector<Diagnostic> warnings;
+  /// Set if the input completed the target.
+  std::optional<Target> target = {};
 };
 
 /// Whatever the output kind, success means that the SPIR-V passed the validator.

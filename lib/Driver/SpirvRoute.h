@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef SPVFIT_LIB_DRIVER_SPIRVROUTE_H
+#define SPVFIT_LIB_DRIVER_SPIRVROUTE_H
+
+#include "spvfit/Driver/Compile.h"
+
+namespace spvfit {
+
+Result<Compiled> compileFromSpirv(const Source &source, const CompileOptions &options);
+
+} // namespace spvfit
+
+#endif // SPVFIT_LIB_DRIVER_SPIRVROUTE_H

@@ -1,0 +1,2 @@
+add_library(spvfitMLIR INTERFACE)
+add_library(spvfit::MLIR ALIAS spvfitMLIR)

@@ -1,0 +1,2 @@
+add_library(spvfitRewrite INTERFACE)
+add_library(spvfit::Rewrite ALIAS spvfitRewrite)
