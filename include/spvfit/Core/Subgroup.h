@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Subgroup operations on integers of any width, on a device that exchanges and
+// combines only words. The callbacks emit code in program order, and every
+// active invocation makes the same calls.
+
+#ifndef SPVFIT_CORE_SUBGROUP_H
+#define SPVFIT_CORE_SUBGROUP_H
+
+#include "spvfit/Core/Diagnostic.h"
+#include "spvfit/Core/Integer.h"
+
+namespace spvfit {
+
+enum class GroupOp : uint8_t { Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax };
+
+/// Whether all invocations of a subgroup or cluster get one result, or each
+/// gets that of a prefix, inclusive or exclusive.
+enum class GroupExtent : uint8_t { Reduce, Scan };
+
+/// Emits the source's shuffle or broadcast, on a word.
+using WordExchange = std::function<Node(Node word)>;
+/// Emits a reduction or scan of words, with the source's extent and cluster size.
+using WordReduction = std::function<Node(GroupOp op, Node word)>;
+
+Integer exchangeInSubgroup(const Integer &value, const WordExchange &exchange);
+
+/// Refuses what no sequence of word reductions computes: above a word,
+/// products, and scans for a minimum or a maximum.
+Status checkSubgroupReduction(GroupOp op, GroupExtent extent, unsigned width, unsigned wordBits);
+
+/// For what checkSubgroupReduction allows. A sum keeps a quarter of each word
+/// for carries, so with 32-bit words it is exact for up to 256 invocations.
+Integer reduceInSubgroup(GroupOp op, const Integer &value, const WordReduction &reduce);
+
+} // namespace spvfit
+
+#endif // SPVFIT_CORE_SUBGROUP_H
