@@ -28,6 +28,9 @@ void Builder::requireExtension(std::string_view name) {
 }
 
 Id Builder::glslInstructions() {
+  for (const Instruction &import : module.imports)
+    if (!glsl && readString(import.operands) == "GLSL.std.450")
+      glsl = import.result;
   if (!glsl) {
     glsl = module.newId();
     module.imports.push_back({spv::OpExtInstImport, {}, glsl, withString({}, "GLSL.std.450")});
@@ -40,6 +43,11 @@ Id Builder::declare(spv::Op opcode, Id type, const Operands &operands) {
   if (!id)
     id = declareDistinct(opcode, type, operands);
   return id;
+}
+
+Id Builder::adopt(const Instruction &declaration) {
+  const std::tuple key(declaration.opcode, declaration.type, declaration.operands);
+  return declared.try_emplace(key, declaration.result).first->second;
 }
 
 Id Builder::declareDistinct(spv::Op opcode, Id type, Operands operands) {
@@ -71,8 +79,12 @@ void Builder::decorateMember(Id structure, uint32_t member, spv::Decoration deco
 void Builder::name(Id target, std::string_view text) {
   // Names are for people, and an instruction holds at most 65,535 words.
   constexpr size_t longestName = 1024;
-  if (!text.empty() && text.size() <= longestName)
-    module.debug.push_back({spv::OpName, {}, {}, withString({target}, text)});
+  if (text.empty() || text.size() > longestName)
+    return;
+  auto end = module.debug.end();
+  while (end != module.debug.begin() && std::prev(end)->opcode == spv::OpModuleProcessed)
+    --end;
+  module.debug.insert(end, {spv::OpName, {}, {}, withString({target}, text)});
 }
 
 } // namespace spvfit::spirv

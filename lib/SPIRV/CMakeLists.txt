@@ -3,6 +3,7 @@ add_spvfit_library(SPIRV
     Builder.cpp
     Cleanup.cpp
     Module.cpp
+    Parse.cpp
     Reflection.cpp
     Tools.cpp
   PUBLIC spvfit::Core SPIRV-Headers::SPIRV-Headers

@@ -42,21 +42,25 @@ std::optional<Computation> computationOf(const Instruction &instruction) {
   }
 }
 
-void fuseInBlock(Instructions &instructions) {
+void fuseInBlock(Instructions &instructions,
+                 const std::function<bool(const Instruction &)> &mayTouch) {
+  auto candidate = [&](const Instruction &instruction) {
+    return !mayTouch || mayTouch(instruction) ? computationOf(instruction) : std::nullopt;
+  };
   struct Extended {
     Instruction instruction;
     bool isPlaced = false;
   };
   std::map<Computation, Extended> extended;
   for (const Instruction &instruction : instructions)
-    if (auto computation = computationOf(instruction);
+    if (auto computation = candidate(instruction);
         computation && std::get<spv::Op>(*computation) == instruction.opcode)
       extended.try_emplace(*computation, Extended{instruction});
 
   // The extended form moves up to whichever of the two came first.
   Instructions fused;
   for (Instruction &instruction : instructions) {
-    const auto computation = computationOf(instruction);
+    const auto computation = candidate(instruction);
     const auto found = computation ? extended.find(*computation) : extended.end();
     if (found == extended.end()) {
       fused.push_back(std::move(instruction));
@@ -95,6 +99,7 @@ void removeDeadInstructions(Module &module,
   };
   keep(module.entryPoints);
   keep(module.executionModes);
+  keep(module.trailer);
   for (const Function &function : module.functions)
     keep(function.header);
 
@@ -123,9 +128,10 @@ void removeDeadInstructions(Module &module,
     });
 }
 
-void fuseExtendedArithmetic(Function &function) {
+void fuseExtendedArithmetic(Function &function,
+                            const std::function<bool(const Instruction &)> &mayTouch) {
   for (Block &block : function.blocks)
-    fuseInBlock(block.instructions);
+    fuseInBlock(block.instructions, mayTouch);
 }
 
 } // namespace spvfit::spirv

@@ -2,6 +2,8 @@
 
 #include "spvfit/SPIRV/Module.h"
 
+#include <algorithm>
+
 namespace spvfit::spirv {
 namespace {
 
@@ -30,6 +32,29 @@ void appendString(Operands &operands, std::string_view text) {
     operands[start + i / 4].word |= uint32_t{static_cast<uint8_t>(text[i])} << i % 4 * 8;
 }
 
+std::string readString(std::span<const Operand> operands) {
+  std::string text;
+  for (size_t i = 0; i < operands.size() * 4; ++i) {
+    const auto letter = static_cast<char>(operands[i / 4].word >> i % 4 * 8);
+    if (letter == 0)
+      break;
+    text.push_back(letter);
+  }
+  return text;
+}
+
+void Module::forEachInstruction(const std::function<void(Instruction &)> &visit) {
+  for (Instructions *section : {&capabilities, &extensions, &imports, &memoryModel, &entryPoints,
+                                &executionModes, &debug, &annotations, &globals})
+    std::ranges::for_each(*section, visit);
+  for (Function &function : functions) {
+    std::ranges::for_each(function.header, visit);
+    for (Block &block : function.blocks)
+      std::ranges::for_each(block.instructions, visit);
+  }
+  std::ranges::for_each(trailer, visit);
+}
+
 Words Module::serialize() const {
   Words words{spv::MagicNumber, 1U << 16 | minorVersion << 8, generator, bound, 0};
   for (const Instructions *section :
@@ -44,6 +69,7 @@ Words Module::serialize() const {
     }
     append(words, {spv::OpFunctionEnd, {}, {}, {}});
   }
+  append(words, trailer);
   return words;
 }
 

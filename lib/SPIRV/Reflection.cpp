@@ -56,6 +56,11 @@ std::string Reflection::toJson() const {
   json["kernels"] = Json::array();
   for (const KernelInfo &kernel : kernels)
     json["kernels"].push_back(describe(kernel));
+  for (const SplitConstant &constant : splitConstants)
+    json["splitConstants"].push_back({{"specId", constant.specId},
+                                      {"name", constant.name},
+                                      {"scalarType", constant.scalarType},
+                                      {"wordSpecIds", constant.wordSpecIds}});
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

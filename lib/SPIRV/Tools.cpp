@@ -22,25 +22,43 @@ spv_target_env environmentOf(const Target &target) {
 /// SPIRV-Tools, keeping its first complaint.
 struct Tools {
   explicit Tools(const Target &target) : tools(environmentOf(target)) {
-    tools.SetMessageConsumer(
-        [this](spv_message_level_t level, const char *, const spv_position_t &, const char *text) {
-          if (level <= SPV_MSG_ERROR && error.message.empty())
-            error.message = text;
-        });
+    tools.SetMessageConsumer([this](spv_message_level_t level, const char *,
+                                    const spv_position_t &at, const char *text) {
+      if (level > SPV_MSG_ERROR || !error.message.empty())
+        return;
+      error.message = text;
+      place = {{}, static_cast<unsigned>(at.line + 1), static_cast<unsigned>(at.column + 1)};
+    });
   }
 
   spvtools::SpirvTools tools;
   Diagnostic error;
+  /// Meaningful only in assembly text.
+  Location place;
 };
 
 } // namespace
 
-Status validate(const Words &words, const Target &target) {
+Status validate(const Words &words, const Target &target, BlockLayout layout) {
   const Tools tools(target);
-  if (!tools.tools.Validate(words))
+  spvtools::ValidatorOptions options;
+  options.SetScalarBlockLayout(layout == BlockLayout::Scalar);
+  options.SetWorkgroupScalarBlockLayout(layout == BlockLayout::Scalar);
+  if (!tools.tools.Validate(words.data(), words.size(), options))
     return tools.error;
   return Success{};
 }
+
+Result<Words> assemble(const std::string &text, const Target &target) {
+  Tools tools(target);
+  Words words;
+  if (tools.tools.Assemble(text, &words))
+    return words;
+  tools.error.location = tools.place;
+  return tools.error;
+}
+
+std::string opcodeName(spv::Op opcode) { return std::string("Op") + spvOpcodeString(opcode); }
 
 Result<std::string> disassemble(const Words &words, const Target &target) {
   const Tools tools(target);

@@ -24,6 +24,9 @@ public:
 
   /// A type or a constant, shared with every equal request.
   Id declare(spv::Op opcode, Id type, const Operands &operands);
+  /// Shares a declaration that the module already has with later requests.
+  /// Returns the id that they get, which differs if an equal one came first.
+  Id adopt(const Instruction &declaration);
   /// One that is never shared, because it is a variable or will be decorated.
   Id declareDistinct(spv::Op opcode, Id type, Operands operands);
 

@@ -17,8 +17,10 @@ void removeDeadInstructions(Module &module,
                             const std::function<bool(const Instruction &)> &mayRemove);
 
 /// OpIAddCarry, OpISubBorrow and OpUMulExtended also give the plain result, so
-/// an OpIAdd, OpISub or OpIMul of the same operands in their block can go.
-void fuseExtendedArithmetic(Function &function);
+/// an OpIAdd, OpISub or OpIMul of the same operands in their block can go. Given
+/// `mayTouch`, only the instructions that it accepts take part.
+void fuseExtendedArithmetic(Function &function,
+                            const std::function<bool(const Instruction &)> &mayTouch = {});
 
 } // namespace spvfit::spirv
 

@@ -9,6 +9,9 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -36,6 +39,8 @@ struct Operand {
 using Operands = std::vector<Operand>;
 
 void appendString(Operands &operands, std::string_view text);
+/// The string at the start of the operands.
+std::string readString(std::span<const Operand> operands);
 
 struct Instruction {
   spv::Op opcode;
@@ -59,6 +64,8 @@ struct Function {
 struct Module {
   Id newId() { return {bound++}; }
   Words serialize() const;
+  /// Visits every instruction except labels and the ends of functions.
+  void forEachInstruction(const std::function<void(Instruction &)> &visit);
 
   /// The module is SPIR-V 1.minorVersion.
   unsigned minorVersion = 0;
@@ -76,6 +83,8 @@ struct Module {
   /// Types, constants and variables outside functions.
   Instructions globals;
   std::vector<Function> functions;
+  /// Non-semantic instructions after the last function.
+  Instructions trailer;
 };
 
 } // namespace spvfit::spirv

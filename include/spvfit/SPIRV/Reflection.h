@@ -53,10 +53,21 @@ struct KernelInfo {
   std::optional<uint32_t> maxBufferBytes;
 };
 
+/// A specialization constant of a type that the target lacks.
+struct SplitConstant {
+  uint32_t specId = 0;
+  std::string name;
+  /// Such as "i64" or "f16".
+  std::string scalarType;
+  /// The 32-bit constants that now hold its bits, lowest first.
+  std::vector<uint32_t> wordSpecIds;
+};
+
 struct Reflection {
   std::vector<KernelInfo> kernels;
   bool specializesWorkgroupSize = false;
   bool specializesWorkDimensions = false;
+  std::vector<SplitConstant> splitConstants = {};
 
   std::string toJson() const;
 };
