@@ -2,10 +2,71 @@
 
 #include "SpirvRoute.h"
 
-namespace spvfit {
+#include "spvfit/Rewrite/Rewrite.h"
+#include "spvfit/SPIRV/Tools.h"
 
-Result<Compiled> compileFromSpirv(const Source &source, const CompileOptions &) {
-  return Diagnostic{"this language is not supported", {source.path}};
+#include <llvm/ADT/StringRef.h>
+
+#include <cstring>
+
+namespace spvfit {
+namespace {
+
+Result<spirv::Words> wordsOf(const Source &source, const Target &target) {
+  if (source.language == Language::SpirvAssembly)
+    return spirv::assemble(source.contents, target);
+  if (source.contents.empty() || source.contents.size() % sizeof(uint32_t) != 0)
+    return Diagnostic{"this is not SPIR-V: its size is not a positive multiple of 4 bytes"};
+  spirv::Words words(source.contents.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), source.contents.data(), source.contents.size());
+  return words;
+}
+
+Result<Compiled> rewriteSource(const Source &source, const CompileOptions &options) {
+  RewriteOptions rewriting{options.target};
+  for (llvm::StringRef assignment : options.frozenConstants) {
+    const auto [name, value] = assignment.split('=');
+    uint32_t id = 0;
+    if (name.getAsInteger(10, id) || value.empty())
+      return Diagnostic{"--spec takes ID=VALUE, not '" + assignment.str() + "'"};
+    rewriting.frozenConstants[id] = value.str();
+  }
+  const Result<spirv::Words> words = wordsOf(source, options.target);
+  if (!words)
+    return words.error();
+  const Result<Rewritten> rewritten = rewrite(*words, rewriting);
+  if (!rewritten)
+    return rewritten.error();
+
+  Compiled compiled{{}, rewritten->reflection, rewritten->warnings};
+  if (options.outputKind == OutputKind::SpirvAssembly) {
+    const Result<std::string> text = spirv::disassemble(rewritten->words, options.target);
+    if (!text)
+      return text.error();
+    compiled.output = *text;
+  } else {
+    compiled.output.assign(reinterpret_cast<const char *>(rewritten->words.data()),
+                           rewritten->words.size() * sizeof(uint32_t));
+  }
+  return compiled;
+}
+
+/// Without an OpLine, the module itself is the place.
+Diagnostic placed(Diagnostic diagnostic, const Source &source) {
+  if (diagnostic.location.file.empty())
+    diagnostic.location.file = source.path;
+  return diagnostic;
+}
+
+} // namespace
+
+Result<Compiled> compileFromSpirv(const Source &source, const CompileOptions &options) {
+  Result<Compiled> compiled = rewriteSource(source, options);
+  if (!compiled)
+    return placed(compiled.error(), source);
+  for (Diagnostic &warning : compiled->warnings)
+    warning = placed(warning, source);
+  return compiled;
 }
 
 } // namespace spvfit

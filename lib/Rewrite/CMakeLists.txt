@@ -1,2 +1,26 @@
-add_library(spvfitRewrite INTERFACE)
-add_library(spvfit::Rewrite ALIAS spvfitRewrite)
+add_spvfit_library(Rewrite
+  SOURCES
+    Accesses.cpp
+    Capabilities.cpp
+    Clones.cpp
+    Computations.cpp
+    Decode.cpp
+    Freeze.cpp
+    Globals.cpp
+    Input.cpp
+    Output.cpp
+    Place.cpp
+    Pointers.cpp
+    Rewrite.cpp
+    Rewriter.cpp
+    Roots.cpp
+    StageInterface.cpp
+    Subgroups.cpp
+    TypeMap.cpp
+    ValueMap.cpp
+    Views.cpp
+    WordEmitter.cpp
+  PUBLIC spvfit::SPIRV)
+target_precompile_headers(spvfitRewrite PRIVATE
+  <algorithm> <functional> <map> <memory> <optional> <set> <span> <string> <unordered_map>
+  <unordered_set> <variant> <vector> <spirv/unified1/spirv.hpp>)

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The SPIR-V host: removes from a finished shader the types that a target lacks.
+// It links no LLVM and keeps no state between calls.
+
+#ifndef SPVFIT_REWRITE_REWRITE_H
+#define SPVFIT_REWRITE_REWRITE_H
+
+#include "spvfit/Core/Target.h"
+#include "spvfit/SPIRV/Module.h"
+#include "spvfit/SPIRV/Reflection.h"
+
+#include <map>
+
+namespace spvfit {
+
+/// The value of a specialization constant: text, which is read as the
+/// constant's type, or its little-endian bytes. As in Vulkan, bytes for an id
+/// that the module does not use are ignored; text is refused.
+using ConstantValue = std::variant<std::string, std::vector<uint8_t>>;
+
+struct RewriteOptions {
+  Target target;
+  /// By SpecId. These become plain constants.
+  std::map<uint32_t, ConstantValue> frozenConstants = {};
+  /// The others do too, at their default values.
+  bool freezesDefaults = false;
+};
+
+struct Rewritten {
+  spirv::Words words;
+  Reflection reflection = {};
+  std::vector<Diagnostic> warnings = {};
+  /// False if the input fitted the target, whether or not constants were frozen.
+  bool isLegalized = false;
+};
+
+/// Success means that the words passed the validator. A module that fits, with
+/// nothing to freeze, comes back as it was.
+Result<Rewritten> rewrite(const spirv::Words &words, const RewriteOptions &options);
+
+/// Whether the module uses what the target lacks. This does not validate it.
+bool needsRewriting(const spirv::Words &words, const Target &target);
+
+} // namespace spvfit
+
+#endif // SPVFIT_REWRITE_REWRITE_H

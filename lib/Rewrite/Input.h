@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The input module, indexed. It never changes: the output is built beside it.
+//
+// Modules with extended types cannot be validated first, so lookups here are
+// checked, and rewrite() reports std::out_of_range as a malformed module.
+
+#ifndef SPVFIT_LIB_REWRITE_INPUT_H
+#define SPVFIT_LIB_REWRITE_INPUT_H
+
+#include "spvfit/Core/Type.h"
+#include "spvfit/SPIRV/Module.h"
+
+#include <map>
+#include <optional>
+#include <unordered_map>
+
+namespace spvfit::rewriter {
+
+using spirv::Id;
+using spirv::Instruction;
+using spirv::Instructions;
+using spirv::Operand;
+using spirv::Operands;
+
+struct IdHash {
+  size_t operator()(Id id) const { return id.value; }
+};
+template <typename Value> using IdMap = std::unordered_map<Id, Value, IdHash>;
+
+inline Id idAt(const Instruction &instruction, size_t position) {
+  return instruction.operands.at(position).id();
+}
+inline uint32_t wordAt(const Instruction &instruction, size_t position) {
+  return instruction.operands.at(position).word;
+}
+
+struct Type {
+  /// Scalars, vectors, matrices and device addresses: what lanes can stand for.
+  bool isNumber() const { return scalar.width != 0; }
+  bool is(spv::Op expected) const { return opcode == expected; }
+  bool isArray() const { return is(spv::OpTypeArray) || is(spv::OpTypeRuntimeArray); }
+  bool isAddress() const { return is(spv::OpTypePointer) && isNumber(); }
+  /// The type of a member, element, column or lane.
+  Id child(size_t index) const { return is(spv::OpTypeStruct) ? members.at(index) : element; }
+
+  Id id;
+  spv::Op opcode;
+  Scalar scalar = {};
+  bool isBool = false;
+  bool isSigned = false;
+  /// Zero for a scalar; for a matrix, those of a column.
+  unsigned lanes = 0;
+  unsigned columns = 0;
+  /// Also a pointer's pointee.
+  Id element = {};
+  std::vector<Id> members = {};
+  spv::StorageClass storage = spv::StorageClassMax;
+};
+
+class Input {
+public:
+  static constexpr uint32_t noMember = ~0U;
+
+  explicit Input(spirv::Module source);
+  Input(const Input &) = delete;
+  Input &operator=(const Input &) = delete;
+
+  const Instruction &definition(Id id) const { return *definitions.at(id); }
+  bool isType(Id id) const { return types.contains(id); }
+  const Type &type(Id id) const { return types.at(id); }
+  bool isValue(Id id) const { return valueTypes.contains(id); }
+  const Type &typeOf(Id value) const { return type(valueTypes.at(value)); }
+  const Type &pointeeOf(Id pointer) const { return type(typeOf(pointer).element); }
+  /// Gives a type of the input to a value that the rewriter makes up.
+  void addValue(Id value, Id type) { valueTypes[value] = type; }
+  /// Likewise, a type. Returns `id`.
+  Id addStruct(Id id, std::vector<Id> members) {
+    return (types[id] = {.id = id, .opcode = spv::OpTypeStruct, .members = std::move(members)}).id;
+  }
+  /// By anything but a name or a decoration.
+  bool isUsed(Id id) const { return used.at(id.value); }
+
+  /// The low word of a constant that cannot be specialized.
+  std::optional<uint32_t> constant(Id id) const;
+  /// Members, elements, columns or lanes. Empty if only known at run time.
+  std::optional<uint32_t> numChildren(const Type &type) const;
+  bool hasFixedSize(const Type &outer) const;
+  /// Whether `accept` holds for a number in the type. Pointers are not followed.
+  bool contains(const Type &outer, const std::function<bool(const Type &)> &accept) const;
+
+  /// The decoration's first literal, or 0 if it has none.
+  std::optional<uint32_t> decoration(Id target, spv::Decoration kind,
+                                     uint32_t member = noMember) const;
+  std::string nameOf(Id id) const;
+  /// As diagnostics show it: "vector of 3 i64".
+  std::string describe(const Type &described) const;
+  /// The set that an OpExtInst belongs to.
+  std::string instructionSet(const Instruction &instruction) const;
+
+  spirv::Module module;
+
+private:
+  void addType(const Instruction &declaration);
+  void addAnnotation(const Instruction &annotation);
+
+  IdMap<const Instruction *> definitions;
+  IdMap<Type> types;
+  IdMap<Id> valueTypes;
+  IdMap<std::string> names;
+  std::vector<bool> used;
+  std::map<std::tuple<Id, uint32_t, uint32_t>, uint32_t> decorations;
+};
+
+} // namespace spvfit::rewriter
+
+#endif // SPVFIT_LIB_REWRITE_INPUT_H

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Access chains and array lengths. Into flattened memory they become arithmetic.
+
+#include "Rewriter.h"
+
+#include <bit>
+
+namespace spvfit::rewriter {
+namespace {
+
+/// No access gains from knowing more.
+constexpr unsigned largestUnitBytes = 16;
+
+bool stepsOverElements(const Instruction &chain) {
+  return chain.opcode == spv::OpPtrAccessChain || chain.opcode == spv::OpInBoundsPtrAccessChain;
+}
+
+} // namespace
+
+bool Rewriter::isFlat(Id pointer) {
+  const Type &type = input.typeOf(pointer);
+  return type.is(spv::OpTypePointer) &&
+         (places.contains(pointer) || roots.flatRootOf(pointer) != nullptr ||
+          (type.isAddress() && types.changes(type)));
+}
+
+Place Rewriter::placeOf(Id pointer) {
+  if (const auto found = places.find(pointer); found != places.end()) {
+    for (const auto &[node, id] : found->second.nodes)
+      words.reuse(node, id);
+    return found->second.place;
+  }
+  Root *root = roots.flatRootOf(pointer);
+  const Laid laid{&input.pointeeOf(pointer), {}, root != nullptr && root->isPacked};
+  if (root == nullptr)
+    return {nullptr, laid, values.scalarOf(pointer)};
+  if (root->variable == pointer)
+    return {root, laid, Integer(graph.word(0)), largestUnitBytes, graph.word(0)};
+  const Nodes halves = values.unpack(flatPointerShape, pointer).front().dirtyWords();
+  return {root, laid,      Integer(halves[0]),
+          1,    halves[1], input.decoration(pointer, spv::DecorationNonUniform).has_value()};
+}
+
+void Rewriter::definePlace(Id pointer, const Place &place) {
+  if (place.root == nullptr)
+    values.define(pointer, {place.encode()});
+  else
+    values.alias(pointer, types.typeFor(flatPointerShape),
+                 values.pack(flatPointerShape, Lanes{place.encode()}));
+  DefinedPlace defined{place, {}};
+  Nodes nodes = place.position.dirtyWords();
+  if (place.descriptor)
+    nodes.push_back(place.descriptor);
+  for (Node node : nodes)
+    defined.nodes.emplace_back(node, words.materialize(node));
+  places.emplace(pointer, std::move(defined));
+}
+
+Status Rewriter::visitFlatChain(const Instruction &chain) {
+  const Id base = idAt(chain, 0);
+  Place place = placeOf(base);
+  std::span indices = std::span(chain.operands).subspan(1);
+  if (stepsOverElements(chain)) {
+    const Integer count = values.scalarOf(idAt(chain, 1));
+    if (place.root != nullptr && place.laid.type == place.root->block)
+      place.descriptor = place.descriptor + resize(count, 32, Signedness::Signed).lowWord();
+    else if (const auto stride =
+                 input.decoration(input.typeOf(base).id, spv::DecorationArrayStride))
+      place.advance(count, *stride);
+    else
+      return refuse(chain, "the pointer's type has no ArrayStride");
+    indices = indices.subspan(1);
+  }
+  for (Operand index : indices) {
+    if (place.root != nullptr && place.laid.type == place.root->descriptors) {
+      place.descriptor = values.scalarOf(index.id()).lowWord();
+      place.isNonUniform |= input.decoration(index.id(), spv::DecorationNonUniform).has_value();
+      place.laid = {place.root->block};
+      continue;
+    }
+    const Result<ChildLayout> layout =
+        layoutOfChild(input, place.laid, input.constant(index.id()).value_or(0));
+    if (!layout)
+      return refuse(chain, layout.error().message);
+    place = place.after(layout->offset);
+    place.advance(values.scalarOf(index.id()), layout->stride);
+    place.laid = layout->child;
+  }
+  place.isNonUniform |= input.decoration(chain.result, spv::DecorationNonUniform).has_value();
+  // Elsewhere a pointer is only an offset, which does not say how a matrix lies.
+  if (place.laid.matrix.isRowMajor && place.laid.type->is(spv::OpTypeVector) &&
+      roots.isPassedOn(chain.result))
+    return refuse(chain, "a pointer to a column of a row-major matrix can only be used directly");
+  definePlace(chain.result, place);
+  return Success{};
+}
+
+Status Rewriter::visitAccessChain(const Instruction &chain) {
+  const Id base = idAt(chain, 0);
+  if (isFlat(base))
+    return visitFlatChain(chain);
+
+  Instruction mapped = chain;
+  const Type *type = &input.pointeeOf(base);
+  for (size_t i = 1; i < chain.operands.size(); ++i) {
+    const Id index = idAt(chain, i);
+    if (type->is(spv::OpTypeVector) && type->scalar.width > 32 && isRetypedInterface(base)) {
+      mapped.operands.pop_back();
+      const Id pointerType =
+          builder.pointerType(input.typeOf(base).storage, types.interfaceType(*type));
+      lanePointers[chain.result] = {output.compute(chain.opcode, pointerType, mapped.operands),
+                                    type, index};
+      output.replace(chain.result, lanePointers[chain.result].vector);
+      return Success{};
+    }
+    mapped.operands[i] = values.indexOf(index);
+    if (i > 1 || !stepsOverElements(chain))
+      type = &input.type(type->child(input.constant(index).value_or(0)));
+  }
+  return retype(mapped);
+}
+
+void Rewriter::visitArrayLength(const Instruction &instruction) {
+  const Place place = placeOf(idAt(instruction, 0));
+  const Type &block = *place.laid.type;
+  const uint32_t member = wordAt(instruction, 1);
+  const uint32_t offset = input.decoration(block.id, spv::DecorationOffset, member).value_or(0);
+  const uint32_t stride =
+      input.decoration(block.child(member), spv::DecorationArrayStride).value_or(0);
+  if (place.root == nullptr || stride == 0) {
+    output.isMalformed = true;
+    return;
+  }
+
+  // The largest cell that measures the array exactly, or else the smallest that there is.
+  Root &root = *place.root;
+  const unsigned sizes = roots.cellSizes(root.storage, root.kind);
+  const unsigned exact = sizes & (16U << std::countr_zero(offset | stride | 4)) - 1;
+  const unsigned bytes = (exact != 0 ? std::bit_floor(exact) : 1U << std::countr_zero(sizes)) / 8;
+  if (exact == 0)
+    result.warnings.push_back({"the length of the run-time array in '" + input.nameOf(block.id) +
+                                   "' counts whole " + std::to_string(bytes) +
+                                   "-byte words of the buffer's range, so padding can make it grow",
+                               location, true});
+
+  Id view = roots.view(root, roots.cellType(root.storage, bytes * 8), bytes);
+  if (root.descriptors != nullptr) {
+    view =
+        output.compute(spv::OpAccessChain, builder.pointerType(root.storage, root.blocks.at(view)),
+                       {view, words.materialize(place.descriptor)});
+    if (place.isNonUniform)
+      builder.decorate(view, spv::DecorationNonUniform);
+  }
+  const Node size =
+      words.input(output.compute(spv::OpArrayLength, builder.wordType(), {view, 0U})) * bytes;
+  const Integer length(select(below(size, offset), 0, (size - offset) / stride));
+  values.define(instruction.result, {resize(length, input.type(instruction.type).scalar.width)});
+}
+
+} // namespace spvfit::rewriter

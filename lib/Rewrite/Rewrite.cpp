@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "spvfit/Rewrite/Rewrite.h"
+
+#include "Rewriter.h"
+#include "spvfit/SPIRV/Parse.h"
+#include "spvfit/SPIRV/Tools.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace spvfit {
+namespace {
+
+using spirv::BlockLayout;
+
+uint32_t swapBytes(uint32_t word) {
+  return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
+}
+
+spirv::Words inHostOrder(spirv::Words words) {
+  if (!words.empty() && swapBytes(words.front()) == spv::MagicNumber)
+    std::ranges::transform(words, words.begin(), swapBytes);
+  return words;
+}
+
+Status checkVersion(const spirv::Module &module, const Target &target) {
+  const Environment &environment = target.environment();
+  if (module.minorVersion <= environment.spirvMinor)
+    return Success{};
+  return Diagnostic{"the module is SPIR-V 1." + std::to_string(module.minorVersion) + ", and " +
+                    std::string(environment.name) + " takes at most 1." +
+                    std::to_string(environment.spirvMinor) + "; choose a newer --target-env"};
+}
+
+/// The layout rules under which the module is valid.
+Result<BlockLayout> validateInput(const spirv::Words &words, const Target &target) {
+  if (spirv::validate(words, target))
+    return BlockLayout::Standard;
+  if (const Status valid = spirv::validate(words, target, BlockLayout::Scalar); !valid)
+    return Diagnostic{"the module is invalid: " + valid.error().message};
+  return BlockLayout::Scalar;
+}
+
+Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOptions &options) {
+  const spirv::Words words = inHostOrder(original);
+  const Target &target = options.target;
+  Result<spirv::Parsed> parsed = spirv::parse(words);
+  if (!parsed)
+    return Diagnostic{"the module is invalid: " + parsed.error().message};
+  if (const Status status = checkVersion(parsed->module, target); !status)
+    return status.error();
+  // Not every validator knows extended types, so then only the output is checked.
+  const bool isExtended = parsed->hasExtendedTypes;
+  const Result<BlockLayout> layout =
+      isExtended ? BlockLayout::Scalar : validateInput(words, target);
+  if (!layout)
+    return layout.error();
+  if (const Status status = rewriter::freezeConstants(parsed->module, options); !status)
+    return status.error();
+
+  rewriter::Input input(std::move(parsed->module));
+  rewriter::Rewriter host(input, target);
+  const bool fits = !isExtended && host.fits();
+  if (fits && options.frozenConstants.empty() && !options.freezesDefaults)
+    return Rewritten{original};
+  Result<Rewritten> rewritten = fits ? Rewritten{input.module.serialize()} : host.run();
+  if (!rewritten)
+    return rewritten;
+  if (const Status valid = spirv::validate(rewritten->words, target, *layout); !valid) {
+    const char *suspect = isExtended || !options.frozenConstants.empty()
+                              ? "the module is invalid once it is rewritten: "
+                              : "the output failed validation, which is a fault in spvfit: ";
+    return Diagnostic{suspect + valid.error().message};
+  }
+  return rewritten;
+}
+
+} // namespace
+
+bool needsRewriting(const spirv::Words &words, const Target &target) {
+  if (Result<spirv::Parsed> parsed = spirv::parse(words)) {
+    try {
+      rewriter::Input input(std::move(parsed->module));
+      return parsed->hasExtendedTypes || !rewriter::Rewriter(input, target).fits();
+    } catch (const std::out_of_range &) {
+      return true;
+    }
+  }
+  // It may only be newer than SPIRV-Tools. Its capabilities can still be read.
+  spirv::Module head;
+  constexpr uint32_t capability = 2U << spv::WordCountShift | spv::OpCapability;
+  for (size_t at = 5; at + 1 < words.size() && words[at] == capability; at += 2)
+    head.capabilities.push_back({spv::OpCapability, {}, {}, {words[at + 1]}});
+  return !rewriter::declaresOnlyWhatTargetHas(head, target);
+}
+
+Result<Rewritten> rewrite(const spirv::Words &words, const RewriteOptions &options) {
+  if (options.target.api() != Api::Vulkan)
+    return Diagnostic{"a SPIR-V input must be a shader for Vulkan; choose a Vulkan --target-env"};
+  try {
+    return rewriteChecked(words, options);
+  } catch (const std::out_of_range &) {
+    return Diagnostic{
+        "the module is invalid: an operand is missing, undefined or of the wrong kind"};
+  }
+}
+
+} // namespace spvfit

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// One walk over the module, in its own order. An instruction that involves no
+// illegal type is copied; one that only passes values on changes its type; the
+// rest go to the core. Every value keeps one id, so forward references just work.
+
+#ifndef SPVFIT_LIB_REWRITE_REWRITER_H
+#define SPVFIT_LIB_REWRITE_REWRITER_H
+
+#include "Place.h"
+#include "spvfit/Core/Operation.h"
+#include "spvfit/Core/TypePlan.h"
+#include "spvfit/Rewrite/Rewrite.h"
+
+namespace spvfit::rewriter {
+
+/// Computes the results of an instruction for one lane.
+using Recipe = std::function<std::vector<Integer>(std::span<const Integer>)>;
+
+class Rewriter {
+public:
+  Rewriter(Input &input, const Target &target);
+
+  /// Whether the target can run the input as it is.
+  bool fits() const;
+  Result<Rewritten> run();
+
+private:
+  // Rewriter.cpp
+  Status visitFunction(const spirv::Function &function);
+  Status visitSignature(const Instructions &header);
+  Status visit(const Instruction &instruction);
+  Status dispatch(const Instruction &instruction);
+  bool isAffected(const Instruction &instruction);
+  Id typeOfValue(Id value, Id oldType);
+  void dropStaleDecorations(Id value, const Type &type);
+  Status retype(Instruction instruction);
+  Status visitSwitch(const Instruction &instruction);
+  /// A value of one of the input's types, for an instruction that is made up.
+  Id temporary(Id type);
+  Diagnostic refuse(const Instruction &instruction, const std::string &reason);
+
+  // Globals.cpp
+  Status checkFloatModes();
+  Status visitGlobal(const Instruction &instruction);
+  Status visitType(Instruction declaration);
+  Status visitVariable(const Instruction &variable);
+  void splitSpecConstant(const Instruction &constant);
+  Status visitSpecConstantOp(Instruction constant);
+
+  // Computations.cpp
+  Status visitComputation(const Instruction &instruction);
+  Status visitExtendedInstruction(const Instruction &instruction);
+  Status visitLaneOperation(const Instruction &instruction);
+  Status visitCompositeAccess(const Instruction &instruction);
+  Status visitSelect(const Instruction &instruction);
+  Status visitDotProduct(const Instruction &instruction);
+  Status emulate(const Instruction &instruction, const Recipe &recipe);
+  std::vector<Id> valueOperands(const Instruction &instruction) const;
+  /// The result type, or the members of a struct of results.
+  std::vector<const Type *> resultTypes(const Instruction &instruction) const;
+  /// Those of the results and the operands.
+  std::vector<Shape> shapesOf(const Instruction &instruction) const;
+
+  // Clones.cpp
+  Status checkClone(const Instruction &instruction);
+  Status cloneByPieces(const Instruction &instruction);
+  std::vector<Lanes> clonePiece(const Instruction &instruction, std::optional<Piece> piece);
+  Status visitLongReduction(const Instruction &instruction);
+  /// Packs lanes for an instruction of the device, widening f16 if it lacks that.
+  Id toDevice(const Shape &shape, Lanes lanes);
+  Lanes fromDevice(const Shape &shape, Id id);
+
+  // Subgroups.cpp
+  Status visitSubgroup(const Instruction &instruction);
+  Node emitOnWord(Instruction instruction, size_t position, Node word);
+
+  // Pointers.cpp
+  /// Whether the pointer is reached through a Place.
+  bool isFlat(Id pointer);
+  Place placeOf(Id pointer);
+  void definePlace(Id pointer, const Place &place);
+  Status visitAccessChain(const Instruction &chain);
+  Status visitFlatChain(const Instruction &chain);
+  void visitArrayLength(const Instruction &instruction);
+
+  // Accesses.cpp
+  Status visitLoad(const Instruction &instruction);
+  Status visitStore(const Instruction &instruction);
+  Status visitCopyMemory(const Instruction &instruction);
+  Status visitAtomic(const Instruction &atomic);
+  Status splitAtomic(const Instruction &atomic);
+
+  // StageInterface.cpp
+  Status checkInterface(const Instruction &variable);
+  bool isRetypedInterface(Id pointer) const;
+  Id childOfInterface(Id pointer, spv::StorageClass storage, const Type &child, uint32_t index);
+  Lanes fromInterface(const Type &number, Id loaded);
+  Id toInterface(const Type &number, std::span<const Integer> lanes);
+  Lanes loadInterface(Id pointer, spv::StorageClass storage, const Type &type);
+  void storeInterface(Id pointer, const Type &type, std::span<const Integer> &lanes);
+  Status visitInterfaceAccess(const Instruction &access);
+  Status visitInterpolation(Instruction instruction);
+
+  /// A lane of a 64-bit vector in a stage interface, which has no pointer of its own.
+  struct LanePointer {
+    Id vector;
+    const Type *type;
+    Id index;
+  };
+  struct DefinedPlace {
+    Place place;
+    std::vector<std::pair<Node, Id>> nodes;
+  };
+
+  Input &input;
+  const Target &target;
+  Graph graph;
+  Output output{input};
+  spirv::Builder &builder = output.builder;
+  Helpers helpers;
+  WordEmitter words{graph, output, helpers};
+  TypeMap types{input, target, output};
+  ValueMap values{input, types, words, output};
+  Roots roots{input, target, types, output};
+  CellMemory::Context cells{roots, words, output};
+
+  IdMap<DefinedPlace> places;
+  IdMap<LanePointer> lanePointers;
+  Location location;
+  uint32_t highestSpecId = 0;
+  Rewritten result;
+};
+
+/// The core's recipe for an instruction on integers or a conversion, if it is one.
+Recipe decodeCore(const Input &input, const Instruction &instruction);
+/// Likewise, for an instruction of GLSL.std.450.
+Recipe decodeGlsl(const Input &input, const Instruction &instruction);
+/// Vulkan has the bit instructions only at 32 bits, even with other types.
+inline bool needsWordOperands(spv::Op opcode) {
+  return opcode >= spv::OpBitFieldInsert && opcode <= spv::OpBitCount;
+}
+bool isSubgroupOperation(spv::Op opcode);
+
+/// Whether the target has every capability and extension that is about types.
+bool declaresOnlyWhatTargetHas(const spirv::Module &module, const Target &target);
+/// Removes those that it lacks, and declares those that the rewritten module needs.
+void fitCapabilities(spirv::Builder &builder, const Target &target);
+
+Status freezeConstants(spirv::Module &module, const RewriteOptions &options);
+
+} // namespace spvfit::rewriter
+
+#endif // SPVFIT_LIB_REWRITE_REWRITER_H

@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "ValueMap.h"
+
+#include <algorithm>
+
+namespace spvfit::rewriter {
+namespace {
+
+void append(Lanes &lanes, const Lanes &more) {
+  lanes.insert(lanes.end(), more.begin(), more.end());
+}
+
+bool hasConstantWords(const Integer &value) {
+  return std::ranges::all_of(value.dirtyWords(), [](Node word) { return word.isConstant(); });
+}
+
+/// The type of the words that stand for a scalar.
+Shape asWords(const Shape &shape) { return {shape.scalar, false}; }
+
+} // namespace
+
+void ValueMap::startBlock() {
+  inThisBlock = {};
+  words.startBlock();
+}
+
+Integer ValueMap::constant(unsigned width, std::span<const Operand> literal) const {
+  Nodes nodes;
+  for (size_t i = 0; i < divideCeil(width, 32); ++i)
+    nodes.push_back(words.graph.word(i < literal.size() ? literal[i].word : 0));
+  return {width, nodes};
+}
+
+Lanes ValueMap::zeros(const Type &type) const {
+  if (type.isNumber())
+    return Lanes(types.shapeOf(type).numLanes(), constant(type.scalar.width, {}));
+  Lanes lanes;
+  for (uint32_t i = 0; i < input.numChildren(type).value_or(0); ++i)
+    append(lanes, zeros(input.type(type.child(i))));
+  return lanes;
+}
+
+Lanes ValueMap::read(Id value) {
+  if (const auto found = defined.find(value); found != defined.end()) {
+    for (const auto &[node, id] : found->second.nodes)
+      words.reuse(node, id);
+    return found->second.lanes;
+  }
+  const Type &type = input.typeOf(value);
+  if (value.value >= input.module.bound)
+    return unpack(type, value);
+  const Instruction &definition = input.definition(value);
+  Lanes lanes;
+  switch (definition.opcode) {
+  case spv::OpConstant:
+    return {constant(type.scalar.width, definition.operands)};
+  case spv::OpConstantTrue:
+    return {Integer::fromFlag(words.graph.flag(true))};
+  case spv::OpConstantFalse:
+  case spv::OpConstantNull:
+  case spv::OpUndef:
+    return zeros(type);
+  case spv::OpConstantComposite:
+  case spv::OpSpecConstantComposite:
+    // WorkgroupSize is the one composite that a pipeline may override.
+    if (input.decoration(value, spv::DecorationBuiltIn))
+      return unpack(type, value);
+    for (Operand part : definition.operands)
+      append(lanes, lanesOf(part.id()));
+    return lanes;
+  default:
+    return unpack(type, value);
+  }
+}
+
+Lanes ValueMap::lanesOf(Id value) {
+  // The empty entry ends the recursion if a malformed constant contains itself.
+  if (const auto [found, isNew] = inThisBlock.try_emplace(value); !isNew)
+    return found->second;
+  Lanes lanes = read(value);
+  return inThisBlock[value] = std::move(lanes);
+}
+
+Id ValueMap::indexOf(Id value) {
+  if (!types.changes(input.typeOf(value)))
+    return value;
+  return words.materialize(resize(scalarOf(value), 32, Signedness::Signed).lowWord());
+}
+
+void ValueMap::alias(Id value, Id type, Id id) {
+  const bool isAnnotated =
+      !input.nameOf(value).empty() || input.decoration(value, spv::DecorationNonUniform);
+  if (output.isGlobal() || !isAnnotated) {
+    output.replace(value, id);
+    return;
+  }
+  using namespace spv;
+  output.append({OpCopyObject, type, value, {id}});
+  output.dropDecorations(value, {DecorationRelaxedPrecision, DecorationNoContraction,
+                                 DecorationFPRoundingMode, DecorationFPFastMathMode,
+                                 DecorationNoSignedWrap, DecorationNoUnsignedWrap});
+}
+
+void ValueMap::define(Id value, const Lanes &lanes) {
+  const Type &type = input.typeOf(value);
+  const auto sameWidth = [](const Integer &a, const Integer &b) { return a.width() == b.width(); };
+  if (!std::ranges::equal(lanes, zeros(type), sameWidth)) {
+    output.isMalformed = true;
+    return;
+  }
+  std::span rest(lanes);
+  alias(value, types.typeFor(type), pack(type, rest));
+
+  Defined &entry = defined[value] = {lanes, {}};
+  for (const Integer &lane : lanes)
+    for (Node node : type.isBool ? Nodes{lane.bit(0)} : lane.dirtyWords())
+      if (!node.isConstant())
+        entry.nodes.emplace_back(node, words.materialize(node));
+  inThisBlock[value] = lanes;
+}
+
+Lanes ValueMap::unpack(const Type &type, Id id) {
+  if (type.isNumber())
+    return unpack(types.shapeOf(type), id);
+  Lanes lanes;
+  for (uint32_t i = 0; i < input.numChildren(type).value_or(0); ++i) {
+    const Type &child = input.type(type.child(i));
+    append(lanes, unpack(child, output.extract(types.typeFor(child), id, i)));
+  }
+  return lanes;
+}
+
+Id ValueMap::pack(const Type &type, std::span<const Integer> &lanes) {
+  if (type.isNumber()) {
+    const Shape shape = types.shapeOf(type);
+    const Id id = pack(shape, lanes.first(shape.numLanes()));
+    lanes = lanes.subspan(shape.numLanes());
+    return id;
+  }
+  Operands parts;
+  for (uint32_t i = 0; i < input.numChildren(type).value_or(0); ++i)
+    parts.emplace_back(pack(input.type(type.child(i)), lanes));
+  return output.construct(types.typeFor(type), parts);
+}
+
+Lanes ValueMap::unpack(const Shape &shape, Id id) {
+  Lanes lanes;
+  for (uint32_t i = 0; i < shape.numChildren(); ++i)
+    append(lanes, unpack(shape.child(), output.extract(types.typeFor(shape.child()), id, i)));
+  if (!shape.isScalar())
+    return lanes;
+  if (shape.isNative)
+    return {unpackNative(shape, id)};
+  Nodes nodes;
+  for (uint32_t i = 0; i < shape.numWords(); ++i)
+    nodes.push_back(
+        words.input(shape.numWords() == 1 ? id : output.extract(builder.wordType(), id, i)));
+  return {Integer(shape.scalar.width, nodes)};
+}
+
+Id ValueMap::combine(Id type, const Operands &parts, bool isConstant) {
+  return isConstant ? builder.declare(spv::OpConstantComposite, type, parts)
+                    : output.construct(type, parts);
+}
+
+Id ValueMap::pack(const Shape &shape, std::span<const Integer> lanes) {
+  Operands parts;
+  if (!shape.isScalar()) {
+    const unsigned step = shape.child().numLanes();
+    for (size_t first = 0; first < lanes.size(); first += step)
+      parts.emplace_back(pack(shape.child(), lanes.subspan(first, step)));
+  } else if (shape.isNative) {
+    return packNative(shape, lanes.front());
+  } else {
+    parts = words.materializeAll(lanes.front().dirtyWords());
+    if (parts.size() == 1)
+      return parts.front().id();
+  }
+  return combine(types.typeFor(shape), parts, std::ranges::all_of(lanes, hasConstantWords));
+}
+
+Id ValueMap::reinterpret(const Shape &shape, Id type, Id id) {
+  if (shape.pointer && output.module.minorVersion < 5)
+    builder.requireExtension("SPV_KHR_physical_storage_buffer");
+  // A specialization constant cannot be a bitcast, but a sum may change signedness.
+  if (output.isGlobal() && shape.scalar == Scalar::integer(32))
+    return output.compute(spv::OpIAdd, type, {id, builder.word(0)});
+  return output.compute(spv::OpBitcast, type, {id});
+}
+
+Integer ValueMap::unpackNative(const Shape &shape, Id id) {
+  if (shape.isBool)
+    return Integer::fromFlag(words.flagInput(id));
+  const Id type = types.typeFor(shape);
+  const Id word = builder.wordType();
+  if (shape.scalar == Scalar::f16()) { // The target may have no 16-bit integer.
+    id = reinterpret(shape, word, output.construct(builder.vectorType(type, 2), {id, id}));
+  } else if (shape.scalar.width < 32) {
+    id = output.compute(spv::OpSConvert, word, {id});
+  } else if (output.isGlobal() && shape.scalar == Scalar::integer(64)) {
+    const Id high = output.compute(spv::OpShiftRightLogical, type, {id, builder.word(32)});
+    return Integer({words.input(output.compute(spv::OpSConvert, word, {id})),
+                    words.input(output.compute(spv::OpSConvert, word, {high}))});
+  } else if (type != word) {
+    id = reinterpret(shape, types.typeFor(asWords(shape)), id);
+  }
+  return unpack(asWords(shape), id).front();
+}
+
+Id ValueMap::nativeConstant(const Shape &shape, const Integer &value) {
+  Operands literal;
+  for (Node word : value.extendedWords(shape.isSigned ? Signedness::Signed : Signedness::Unsigned))
+    literal.emplace_back(word.immediate());
+  return builder.declare(spv::OpConstant, types.typeFor(shape), literal);
+}
+
+Id ValueMap::packNative(const Shape &shape, const Integer &value) {
+  if (shape.isBool)
+    return words.materialize(value.bit(0));
+  if (!shape.pointer && hasConstantWords(value))
+    return nativeConstant(shape, value);
+  const Id type = types.typeFor(shape);
+  if (output.isGlobal() && shape.scalar == Scalar::integer(64)) {
+    const Operands halves = words.materializeAll(value.dirtyWords());
+    const Id high =
+        output.compute(spv::OpShiftLeftLogical, type,
+                       {output.compute(spv::OpSConvert, type, {halves[1]}), builder.word(32)});
+    const Id low = output.compute(spv::OpBitwiseAnd, type,
+                                  {output.compute(spv::OpSConvert, type, {halves[0]}),
+                                   nativeConstant(shape, value.mask(0, 32))});
+    return output.compute(spv::OpBitwiseOr, type, {high, low});
+  }
+  const Id bits = pack(asWords(shape), std::span(&value, 1));
+  if (shape.scalar == Scalar::f16())
+    return output.extract(type, reinterpret(shape, builder.vectorType(type, 2), bits), 0);
+  if (shape.scalar.width < 32)
+    return output.compute(spv::OpSConvert, type, {bits});
+  return type == builder.wordType() ? bits : reinterpret(shape, type, bits);
+}
+
+} // namespace spvfit::rewriter
