@@ -9,7 +9,17 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <functional>
+
 namespace spvfit {
+
+using FeatureVisitor = std::function<void(Capability, VkBool32 &)>;
+/// Visits each field that stands for a capability, in a structure of any type.
+void forEachFeature(VkBaseOutStructure &structure, const FeatureVisitor &visit);
+void forEachFeature(VkPhysicalDeviceFeatures &features, const FeatureVisitor &visit);
+
+/// The newest environment of a Vulkan version, with no optional capability.
+Target targetForVersion(uint32_t apiVersion);
 
 /// A chain of feature structures, all off, to query or to create a device with.
 class VulkanFeatures {

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A copy of a pNext chain that the layer may edit. The program's may be read-only.
+
+#ifndef SPVFIT_LIB_LAYER_CHAIN_H
+#define SPVFIT_LIB_LAYER_CHAIN_H
+
+#include <vulkan/vulkan_core.h>
+
+#include <functional>
+#include <vector>
+
+namespace spvfit::layer {
+
+template <typename Structure>
+const Structure *findInChain(const void *chain, VkStructureType type) {
+  const auto *link = static_cast<const VkBaseInStructure *>(chain);
+  while (link != nullptr && link->sType != type)
+    link = link->pNext;
+  return reinterpret_cast<const Structure *>(link);
+}
+
+class Chain {
+public:
+  /// Edits a structure, and says whether it stays in the chain.
+  using Editor = std::function<bool(VkBaseOutStructure &)>;
+
+  /// A structure newer than the layer's headers has no known size. It is linked
+  /// as it is, and relinked, until this object goes, only if what follows changes.
+  Chain(const void *original, const Editor &edit);
+  ~Chain();
+  Chain(const Chain &) = delete;
+  Chain &operator=(const Chain &) = delete;
+
+  const void *get() const { return head; }
+
+private:
+  VkBaseOutStructure *head = nullptr;
+  std::vector<std::vector<uint64_t>> copies;
+  std::vector<std::pair<VkBaseOutStructure *, VkBaseOutStructure *>> relinked;
+};
+
+} // namespace spvfit::layer
+
+#endif // SPVFIT_LIB_LAYER_CHAIN_H
