@@ -2,10 +2,34 @@
 
 #include "MlirRoute.h"
 
+#include "LlvmRoute.h"
+#include "spvfit/MLIR/Frontend.h"
+
 namespace spvfit {
 
-Result<Compiled> compileFromMlir(const Source &source, const CompileOptions &) {
-  return Diagnostic{"this language is not supported", {source.path}};
+Result<Compiled> compileFromMlir(const Source &source, const CompileOptions &options) {
+  const mlirhost::Request request{options.target, options.isEnvironmentGiven,
+                                  options.areCapabilitiesGiven, options.indexWidth};
+  llvm::LLVMContext context;
+  const auto translated = mlirhost::translateText(context, source.path, source.contents, request);
+  if (!translated)
+    return translated.error();
+  markDebugInfoTemporary(*translated->module);
+
+  CompileOptions completed = options;
+  completed.target = translated->target;
+  Result<Compiled> compiled =
+      compileModule(*translated->module, completed, options.optimize.value_or(false));
+  if (!compiled)
+    return compiled;
+  compiled->target = completed.target;
+  if (options.outputKind == OutputKind::Mlir) {
+    const Result<std::string> text = mlirhost::legalizeText(source.path, source.contents, request);
+    if (!text)
+      return text.error();
+    compiled->output = *text;
+  }
+  return compiled;
 }
 
 } // namespace spvfit

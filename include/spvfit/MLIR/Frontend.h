@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// From MLIR text to legal device code, as MLIR and as LLVM IR. This header needs no MLIR.
+
+#ifndef SPVFIT_MLIR_FRONTEND_H
+#define SPVFIT_MLIR_FRONTEND_H
+
+#include "spvfit/MLIR/Options.h"
+
+#include <memory>
+#include <string>
+
+namespace llvm {
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace spvfit::mlirhost {
+
+/// The whole module after legalize().
+Result<std::string> legalizeText(const std::string &path, const std::string &text,
+                                 const Request &request);
+
+struct Translated {
+  /// Has a spir_kernel for each kernel, with the source's arguments and then each
+  /// memref's dynamic extents. It may call OpenCL C's builtins and DeviceCalls.
+  std::unique_ptr<llvm::Module> module;
+  Target target;
+};
+
+/// Legalizes and translates the device code, and ignores the rest.
+Result<Translated> translateText(llvm::LLVMContext &context, const std::string &path,
+                                 const std::string &text, const Request &request);
+
+} // namespace spvfit::mlirhost
+
+#endif // SPVFIT_MLIR_FRONTEND_H

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// What the MLIR host legalizes for. This header needs no MLIR.
+
+#ifndef SPVFIT_MLIR_OPTIONS_H
+#define SPVFIT_MLIR_OPTIONS_H
+
+#include "spvfit/Core/Target.h"
+
+#include <optional>
+
+namespace spvfit::mlirhost {
+
+struct Options {
+  Target target;
+  /// 32 or 64.
+  unsigned indexWidth = 32;
+
+  /// The width of builtin ids and of positions in memory.
+  unsigned addressWidth() const { return target.api() == Api::Vulkan ? 32 : indexWidth; }
+};
+
+/// What the user asked for. The input's spirv.target_env fills in the rest.
+struct Request {
+  Target target;
+  bool isEnvironmentGiven = false;
+  bool areCapabilitiesGiven = false;
+  std::optional<unsigned> indexWidth;
+};
+
+} // namespace spvfit::mlirhost
+
+#endif // SPVFIT_MLIR_OPTIONS_H

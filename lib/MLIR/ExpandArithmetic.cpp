@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Arithmetic that is neither the core's nor the device's, in terms of what is.
+
+#include "Stages.h"
+
+#include <mlir/Dialect/Index/IR/IndexDialect.h>
+#include <mlir/Dialect/Index/IR/IndexOps.h>
+
+namespace spvfit::mlirhost {
+namespace {
+
+using Predicate = arith::CmpIPredicate;
+
+Value expandIndexOperation(Builder &b, Operation *op, const Options &options) {
+  const Type type = op->getResult(0).getType();
+  if (isa<index::ConstantOp, index::BoolConstantOp>(op))
+    return arith::ConstantOp::create(b, cast<TypedAttr>(op->getAttr("value")));
+  if (isa<index::SizeOfOp>(op))
+    return b.index(options.indexWidth);
+  if (auto comparison = dyn_cast<index::CmpOp>(op)) // The two dialects number predicates alike.
+    return arith::CmpIOp::create(b, static_cast<Predicate>(comparison.getPred()),
+                                 comparison.getLhs(), comparison.getRhs());
+  if (isa<index::CastSOp, index::CastUOp>(op))
+    return b.make(isa<index::CastSOp>(op) ? "arith.index_cast" : "arith.index_castui",
+                  op->getOperands(), type);
+  return b.make(("arith." + op->getName().stripDialect() + "i").str(), op->getOperands(), type);
+}
+
+/// By repeated squaring, with one step for each bit of the exponent's magnitude.
+Value expandPower(Builder &b, Operation *op, const Options &options) {
+  const Value base = op->getOperand(0);
+  const Value exponent = op->getOperand(1);
+  const Type type = base.getType();
+  const bool isFloat = isa<math::FPowIOp>(op);
+  const StringRef multiply = isFloat ? "arith.mulf" : "arith.muli";
+  auto count = [&](int64_t value) { return b.constant(exponent.getType(), value); };
+  const Value one =
+      isFloat ? arith::ConstantOp::create(b, b.getOneAttr(type)) : b.constant(type, 1);
+  const Value isNegative = b.compare(Predicate::slt, exponent, count(0));
+  const Value magnitude = arith::SelectOp::create(
+      b, isNegative, arith::SubIOp::create(b, count(0), exponent), exponent);
+
+  auto word = [&](int64_t value) { return b.constant(b.getI32Type(), value); };
+  auto loop = scf::ForOp::create(b, word(0),
+                                 word(scalarOf(withoutIndex(exponent.getType(), options)).width),
+                                 word(1), ValueRange{one, base, magnitude});
+  b.setInsertionPointToStart(loop.getBody());
+  const Value product = loop.getRegionIterArg(0);
+  const Value square = loop.getRegionIterArg(1);
+  const Value bits = loop.getRegionIterArg(2);
+  const Value isOdd = b.compare(Predicate::ne, arith::AndIOp::create(b, bits, count(1)), count(0));
+  scf::YieldOp::create(
+      b, {arith::SelectOp::create(b, isOdd, b.make(multiply, {product, square}, type), product),
+          b.make(multiply, {square, square}, type), arith::ShRUIOp::create(b, bits, count(1))});
+  b.setInsertionPointAfter(loop);
+
+  const Value power = loop.getResult(0);
+  if (isFloat)
+    return arith::SelectOp::create(b, isNegative, arith::DivFOp::create(b, one, power), power);
+  // Only 1 and -1 have a reciprocal that does not round to zero.
+  const Value isUnit = arith::OrIOp::create(b, b.compare(Predicate::eq, base, one),
+                                            b.compare(Predicate::eq, base, b.constant(type, -1)));
+  const Value reciprocal = arith::SelectOp::create(b, isUnit, power, b.constant(type, 0));
+  return arith::SelectOp::create(b, isNegative, reciprocal, power);
+}
+
+/// Devices have atomics for some kinds only, and those on all bits of an element's storage.
+bool needsRetryLoop(memref::AtomicRMWOp op, const Options &options) {
+  const Scalar scalar = scalarOf(withoutIndex(op.getType(), options));
+  return scalar.isFloat() || op.getKind() == arith::AtomicRMWKind::muli ||
+         scalar.width != storageBits(op.getType(), options);
+}
+
+Value expandAtomic(Builder &b, memref::AtomicRMWOp op) {
+  auto loop = memref::GenericAtomicRMWOp::create(b, op.getMemref(), op.getIndices());
+  b.setInsertionPointToStart(&loop.body().front());
+  Value next = op.getValue();
+  if (op.getKind() != arith::AtomicRMWKind::assign)
+    next = arith::getReductionOp(op.getKind(), b, b.getLoc(), loop.getCurrentValue(), next);
+  memref::AtomicYieldOp::create(b, next);
+  return loop.getResult();
+}
+
+Value expand(Operation *op, const Options &options) {
+  Builder b(op);
+  if (isa_and_present<index::IndexDialect>(op->getDialect()))
+    return expandIndexOperation(b, op, options);
+  if (isa<math::IPowIOp, math::FPowIOp>(op) && !isa<TensorType>(op->getResult(0).getType()))
+    return expandPower(b, op, options);
+  if (auto update = dyn_cast<memref::AtomicRMWOp>(op); update && needsRetryLoop(update, options))
+    return expandAtomic(b, update);
+  // An undefined lane may come to share a word with defined ones.
+  if (auto poison = dyn_cast<ub::PoisonOp>(op))
+    if (const TypedAttr zero = b.getZeroAttr(poison.getType()))
+      return arith::ConstantOp::create(b, zero);
+  return {};
+}
+
+/// Computes in f32 what the target cannot in f16 or bf16, and rounds each result.
+void promoteSmallFloats(Operation *op, const Target &target) {
+  auto isSmall = [&](Type type) {
+    const Scalar scalar = scalarOf(type);
+    return scalar.isFloat() && scalar.width == 16 && !target.hasScalar(scalar);
+  };
+  if (!(isLanewise(op) || isa<gpu::SubgroupReduceOp>(op)) || isa<arith::BitcastOp>(op) ||
+      !isSmall(op->getOperand(0).getType()) || decode(op))
+    return;
+  Builder b(op);
+  auto widen = [&](Type type) { return isSmall(type) ? withElement(type, b.getF32Type()) : type; };
+  auto convert = [&](StringRef name, Value value, Type to) {
+    return value.getType() == to ? value : b.make(name, value, to);
+  };
+  Values values;
+  for (Value operand : op->getOperands())
+    values.push_back(convert("arith.extf", operand, widen(operand.getType())));
+  values = b.cloneAs(op, values, map_to_vector(op->getResultTypes(), widen))->getResults();
+  for (auto [value, type] : zip(values, op->getResultTypes()))
+    value = convert("arith.truncf", value, type);
+  replace(op, values);
+}
+
+/// Recipes reuse the source's words, where a broken promise must not leave poison.
+void dropPromises(Operation *op) {
+  if (auto flagged = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op))
+    op->setAttr(flagged.getIntegerOverflowAttrName(),
+                arith::IntegerOverflowFlagsAttr::get(op->getContext(), {}));
+  if (isa_and_present<arith::ArithDialect>(op->getDialect()))
+    op->removeAttr("isExact");
+}
+
+} // namespace
+
+void expandArithmetic(Operation *scope, const Options &options) {
+  for (Operation *op : collect(scope))
+    if (const Value replacement = expand(op, options))
+      replace(op, replacement);
+  for (Operation *op : collect(scope)) {
+    dropPromises(op);
+    promoteSmallFloats(op, options.target);
+  }
+}
+
+} // namespace spvfit::mlirhost

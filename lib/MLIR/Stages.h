@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The stages of prepare(), in order, and the groups of conversion patterns.
+// Preparation works in the source's types, and leaves their arithmetic to the core.
+
+#ifndef SPVFIT_LIB_MLIR_STAGES_H
+#define SPVFIT_LIB_MLIR_STAGES_H
+
+#include "Support.h"
+
+namespace spvfit::mlirhost {
+
+/// Refuses types and operations that cannot be made exact on the target.
+LogicalResult checkInput(Operation *scope, const Options &options);
+LogicalResult checkIndexConstants(Operation *scope, const Options &options);
+/// Leaves scf.for, scf.if and scf.while, and calls on values of one part.
+LogicalResult structureControlFlow(Operation *scope, const Options &options);
+/// Leaves operations that work lane by lane, and those that join and split lanes.
+LogicalResult expandVectors(Operation *scope, const Options &options);
+/// Leaves accesses of scalars and runs of scalars in flat memrefs.
+LogicalResult flattenMemory(Operation *scope, const Options &options);
+/// Rewrites arithmetic that is neither the core's nor the device's.
+void expandArithmetic(Operation *scope, const Options &options);
+/// Leaves an index only as a cast, next to an operation that requires one.
+LogicalResult eliminateIndex(Operation *scope, const Options &options);
+/// Turns each scf.for whose counter the target lacks into an scf.while.
+void expandCountedLoops(Operation *scope, const Options &options);
+
+/// The operations whose contents are device code.
+SmallVector<Operation *> deviceScopesOf(ModuleOp module);
+bool isKernel(FunctionOpInterface function);
+/// The workgroup size, if the kernel fixes it.
+DenseI32ArrayAttr workgroupSizeOf(FunctionOpInterface kernel);
+
+/// Computes the parts of a by-value argument, in the source's types.
+Values splitArgument(Builder &b, Value argument, const Options &options);
+/// Makes a launch pass the same bytes to its converted kernel.
+void adaptLaunch(gpu::LaunchFuncOp launch, FunctionOpInterface kernel, const Options &options);
+
+} // namespace spvfit::mlirhost
+
+#endif // SPVFIT_LIB_MLIR_STAGES_H

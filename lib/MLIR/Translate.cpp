@@ -1,0 +1,303 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Functions, control flow and memory.
+
+#include "Translate.h"
+
+#include "Stages.h"
+#include "spvfit/LLVM/DeviceCalls.h"
+
+#include <llvm/IR/Module.h>
+#include <mlir/Analysis/TopologicalSortUtils.h>
+
+namespace spvfit::mlirhost {
+namespace {
+
+constexpr auto relaxed = llvm::AtomicOrdering::Monotonic;
+
+unsigned addressSpaceOf(Type memref) {
+  const StorageClass storage = storageClassOf(memref);
+  if (storage == StorageClass::Buffer)
+    return GlobalSpace;
+  return storage == StorageClass::Workgroup ? LocalSpace : PrivateSpace;
+}
+
+llvm::AtomicRMWInst::BinOp atomicOperationOf(arith::AtomicRMWKind kind) {
+  using Update = llvm::AtomicRMWInst;
+  return llvm::StringSwitch<Update::BinOp>(stringifyAtomicRMWKind(kind))
+      .Case("addi", Update::Add)
+      .Case("andi", Update::And)
+      .Case("ori", Update::Or)
+      .Case("xori", Update::Xor)
+      .Case("mins", Update::Min)
+      .Case("maxs", Update::Max)
+      .Case("minu", Update::UMin)
+      .Case("maxu", Update::UMax)
+      .Default(Update::Xchg); // Preparation leaves no other kind than assign.
+}
+
+} // namespace
+
+Translator::Translator(llvm::Module &module, const Options &options)
+    : module(module), options(options), builder(module.getContext()), debug(module),
+      file(debug.createFile(module.getModuleIdentifier(), "")) {
+  module.setTargetTriple(llvm::Triple(options.addressWidth() == 64 ? "spirv64-unknown-unknown"
+                                                                   : "spirv32-unknown-unknown"));
+  module.setDataLayout(module.getTargetTriple().computeDataLayout());
+  module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
+  debug.createCompileUnit(llvm::dwarf::DW_LANG_C, file, "spvfit", false, "", 0, "",
+                          llvm::DICompileUnit::LineTablesOnly);
+}
+
+llvm::Type *Translator::typeOf(Type type) {
+  if (isa<MemRefType>(type))
+    return builder.getPtrTy(addressSpaceOf(type));
+  if (isa<VectorType>(type))
+    return llvm::FixedVectorType::get(typeOf(getElementTypeOrSelf(type)), laneCount(type));
+  if (auto number = dyn_cast<FloatType>(type))
+    return llvm::Type::getFloatingPointTy(builder.getContext(), number.getFloatSemantics());
+  return builder.getIntNTy(type.isInteger() ? type.getIntOrFloatBitWidth()
+                                            : options.addressWidth());
+}
+
+llvm::Constant *Translator::constantOf(Attribute value, Type type) {
+  if (auto integer = dyn_cast<IntegerAttr>(value))
+    return builder.getInt(integer.getValue().sextOrTrunc(typeOf(type)->getIntegerBitWidth()));
+  if (auto number = dyn_cast<FloatAttr>(value))
+    return llvm::ConstantFP::get(builder.getContext(), number.getValue());
+  const Type element = getElementTypeOrSelf(type);
+  const SmallVector<llvm::Constant *> elements =
+      map_to_vector(cast<DenseElementsAttr>(value).getValues<Attribute>(),
+                    [&](Attribute one) { return constantOf(one, element); });
+  if (isa<VectorType>(type))
+    return llvm::ConstantVector::get(elements);
+  return llvm::ConstantArray::get(llvm::ArrayType::get(typeOf(element), elements.size()), elements);
+}
+
+void Translator::locate(Operation *op) {
+  auto place = op->getLoc()->findInstanceOf<FileLineColLoc>();
+  builder.SetCurrentDebugLocation(llvm::DILocation::get(
+      builder.getContext(), place ? place.getLine() : 0, place ? place.getColumn() : 0,
+      builder.GetInsertBlock()->getParent()->getSubprogram()));
+}
+
+void Translator::declare(FunctionOpInterface function) {
+  const auto parameters =
+      map_to_vector(function.getArgumentTypes(), [&](Type type) { return typeOf(type); });
+  llvm::Type *result = function.getNumResults() == 0 ? builder.getVoidTy()
+                                                     : typeOf(function.getResultTypes().front());
+  // Outlining gives all kernels of a host function one name, and their modules distinct ones.
+  StringRef name = function.getName();
+  if (auto device = function->getParentOfType<gpu::GPUModuleOp>();
+      device && module.getFunction(name) != nullptr)
+    name = device.getName();
+  auto *declared = llvm::Function::Create(llvm::FunctionType::get(result, parameters, false),
+                                          llvm::GlobalValue::ExternalLinkage, name, module);
+  symbols[function.getName()] = declared;
+  declared->setCallingConv(isKernel(function) ? llvm::CallingConv::SPIR_KERNEL
+                                              : llvm::CallingConv::SPIR_FUNC);
+  declared->setConvergent();
+  if (function.isExternal())
+    return;
+
+  auto place = function.getLoc()->findInstanceOf<FileLineColLoc>();
+  const unsigned line = place ? place.getLine() : 0;
+  declared->setSubprogram(debug.createFunction(
+      file, name, name, file, line, debug.createSubroutineType(debug.getOrCreateTypeArray({})),
+      line, llvm::DINode::FlagZero, llvm::DISubprogram::SPFlagDefinition));
+  if (!isKernel(function)) {
+    declared->setLinkage(llvm::GlobalValue::InternalLinkage);
+  } else if (const DenseI32ArrayAttr size = workgroupSizeOf(function)) {
+    SmallVector<llvm::Metadata *> axes(3, llvm::ConstantAsMetadata::get(builder.getInt32(1)));
+    for (auto [axis, length] : zip(axes, size.asArrayRef()))
+      axis = llvm::ConstantAsMetadata::get(builder.getInt32(length));
+    declared->setMetadata("reqd_work_group_size", llvm::MDNode::get(builder.getContext(), axes));
+  }
+}
+
+LogicalResult Translator::declare(memref::GlobalOp global) {
+  const MemRefType type = global.getType();
+  if (!isa_and_present<DenseElementsAttr, UnitAttr>(global.getInitialValueAttr()) &&
+      storageClassOf(type) != StorageClass::Workgroup)
+    return refuse(global, "give it a dense initial value, or pass it as a kernel argument", type);
+  auto *array = llvm::ArrayType::get(typeOf(type.getElementType()), type.getNumElements());
+  auto initial = dyn_cast_if_present<DenseElementsAttr>(global.getInitialValueAttr());
+  symbols[global.getName()] = new llvm::GlobalVariable(
+      module, array, global.getConstant(), llvm::GlobalValue::InternalLinkage,
+      initial ? constantOf(initial, type) : llvm::UndefValue::get(array), global.getName(), nullptr,
+      llvm::GlobalValue::NotThreadLocal,
+      global.getConstant() ? unsigned{ConstantSpace} : addressSpaceOf(type));
+  return success();
+}
+
+LogicalResult Translator::translate(Operation *scope) {
+  symbols.clear();
+  for (memref::GlobalOp global : collect<memref::GlobalOp>(scope))
+    if (failed(declare(global)))
+      return failure();
+  const auto functions = collect<FunctionOpInterface>(scope);
+  for (FunctionOpInterface function : functions) {
+    for (Type type : function.getArgumentTypes())
+      if (!isa<MemRefType>(type) && !tryScalarOf(type))
+        return refuse(function, "an argument must be a number, a vector or a memref", type);
+    if (function.getNumResults() <= (isKernel(function) ? 0 : 1))
+      declare(function);
+    else if (isKernel(function))
+      return refuse(function, "a kernel cannot return a value; store it in a memref");
+  }
+  // A function with several results has no callers left, unless it has no body.
+  for (FunctionOpInterface function : functions)
+    if (!function.isExternal() && symbols.contains(function.getName()) &&
+        failed(translateBody(function)))
+      return failure();
+  return success();
+}
+
+LogicalResult Translator::translateBody(FunctionOpInterface function) {
+  auto *translated = cast<llvm::Function>(symbols[function.getName()]);
+  const auto order = getBlocksSortedByDominance(function.getFunctionBody());
+  builder.SetCurrentDebugLocation({});
+  for (Block *block : order) {
+    blocks[block] = llvm::BasicBlock::Create(builder.getContext(), "", translated);
+    builder.SetInsertPoint(blocks[block]);
+    for (BlockArgument argument : block->getArguments()) {
+      if (block->isEntryBlock())
+        values[argument] = translated->getArg(argument.getArgNumber());
+      else
+        values[argument] = builder.CreatePHI(typeOf(argument.getType()), 2);
+    }
+  }
+  for (Block *block : order) {
+    builder.SetInsertPoint(blocks[block]);
+    for (Operation &op : *block)
+      if (failed(translateOperation(&op)))
+        return failure();
+  }
+  return success();
+}
+
+LogicalResult Translator::translateOperation(Operation *op) {
+  locate(op);
+  const LlvmValues in = map_to_vector(op->getOperands(), [&](Value v) { return values.lookup(v); });
+  const bool hasKnownTypes = all_of(op->getResultTypes(), [](Type type) {
+    return isa<IndexType, MemRefType>(type) || tryScalarOf(type);
+  });
+  for (auto family : {&Translator::translateArithmetic, &Translator::translateMemory,
+                      &Translator::translateControl, &Translator::translateGpu}) {
+    if (const auto out = hasKnownTypes ? (this->*family)(op, in) : std::nullopt) {
+      for (auto [result, value] : zip(op->getResults(), *out))
+        values[result] = value;
+      return success();
+    }
+  }
+  return refuse(op, "spvfit has no exact equivalent of this operation in SPIR-V");
+}
+
+/// A memref's type need not name the address space that its object is in.
+llvm::Value *Translator::operandAs(Value operand, Type type) {
+  llvm::Value *value = values.lookup(operand);
+  return isa<MemRefType>(type) ? builder.CreatePointerBitCastOrAddrSpaceCast(value, typeOf(type))
+                               : value;
+}
+
+/// Each edge gets a block of its own, as two edges to one block may pass different values.
+llvm::BasicBlock *Translator::branchTo(Block *destination, ValueRange arguments) {
+  if (arguments.empty())
+    return blocks[destination];
+  const llvm::IRBuilderBase::InsertPointGuard guard(builder);
+  auto *edge = llvm::BasicBlock::Create(builder.getContext(), "", blocks[destination]->getParent(),
+                                        blocks[destination]);
+  builder.SetInsertPoint(edge);
+  for (auto [parameter, argument] : zip(destination->getArguments(), arguments))
+    cast<llvm::PHINode>(values[parameter])
+        ->addIncoming(operandAs(argument, parameter.getType()), edge);
+  builder.CreateBr(blocks[destination]);
+  return edge;
+}
+
+std::optional<LlvmValues> Translator::translateControl(Operation *op, const LlvmValues &in) {
+  if (auto jump = dyn_cast<cf::BranchOp>(op))
+    return LlvmValues{builder.CreateBr(branchTo(jump.getDest(), jump.getDestOperands()))};
+  if (auto fork = dyn_cast<cf::CondBranchOp>(op)) {
+    llvm::BasicBlock *taken = branchTo(fork.getTrueDest(), fork.getTrueDestOperands());
+    return LlvmValues{builder.CreateCondBr(
+        in[0], taken, branchTo(fork.getFalseDest(), fork.getFalseDestOperands()))};
+  }
+  if (isa<func::ReturnOp, gpu::ReturnOp>(op))
+    return LlvmValues{
+        in.empty() ? builder.CreateRetVoid()
+                   : builder.CreateRet(operandAs(op->getOperand(0), op->getOperand(0).getType()))};
+  if (auto choice = dyn_cast<arith::SelectOp>(op)) {
+    llvm::Value *taken = operandAs(choice.getTrueValue(), choice.getType());
+    return LlvmValues{
+        builder.CreateSelect(in[0], taken, operandAs(choice.getFalseValue(), choice.getType()))};
+  }
+  auto call = dyn_cast<func::CallOp>(op);
+  auto *callee = call ? cast_if_present<llvm::Function>(symbols.lookup(call.getCallee())) : nullptr;
+  if (callee == nullptr || callee->getSubprogram() == nullptr) // It has no definition.
+    return std::nullopt;
+  llvm::CallInst *result = builder.CreateCall(callee, in);
+  result->setCallingConv(callee->getCallingConv());
+  return LlvmValues{result};
+}
+
+std::optional<LlvmValues> Translator::translateRetryLoop(memref::GenericAtomicRMWOp op,
+                                                         llvm::Value *pointer) {
+  llvm::Type *type = typeOf(op.getType());
+  llvm::Type *bits = builder.getIntNTy(type->getPrimitiveSizeInBits());
+  llvm::LoadInst *first = builder.CreateLoad(bits, pointer);
+  first->setAtomic(relaxed);
+  auto *loop = llvm::BasicBlock::Create(builder.getContext(), "retry", first->getFunction());
+  auto *after = llvm::BasicBlock::Create(builder.getContext(), "updated", first->getFunction());
+  builder.CreateBr(loop);
+  builder.SetInsertPoint(loop);
+  llvm::PHINode *expected = builder.CreatePHI(bits, 2);
+  expected->addIncoming(first, first->getParent());
+  llvm::Value *old = values[op.getCurrentValue()] = builder.CreateBitCast(expected, type);
+
+  Block &body = op.body().front();
+  for (Operation &inner : body.without_terminator())
+    if (failed(translateOperation(&inner)))
+      return std::nullopt;
+  llvm::Value *outcome = builder.CreateAtomicCmpXchg(
+      pointer, expected, builder.CreateBitCast(values[body.getTerminator()->getOperand(0)], bits),
+      {}, relaxed, relaxed);
+  expected->addIncoming(builder.CreateExtractValue(outcome, 0), builder.GetInsertBlock());
+  builder.CreateCondBr(builder.CreateExtractValue(outcome, 1), after, loop);
+  builder.SetInsertPoint(after);
+  return LlvmValues{old};
+}
+
+std::optional<LlvmValues> Translator::translateMemory(Operation *op, const LlvmValues &in) {
+  if (isa<memref::CastOp>(op))
+    return in;
+  if (auto global = dyn_cast<memref::GetGlobalOp>(op))
+    return LlvmValues{symbols.lookup(global.getName())};
+  if (isa<memref::AllocOp, memref::AllocaOp>(op)) {
+    auto type = cast<MemRefType>(op->getResult(0).getType());
+    auto *array = llvm::ArrayType::get(typeOf(type.getElementType()), type.getNumElements());
+    if (isa<memref::AllocaOp>(op))
+      return LlvmValues{builder.CreateAlloca(array)};
+    return LlvmValues{new llvm::GlobalVariable(
+        module, array, false, llvm::GlobalValue::InternalLinkage, llvm::UndefValue::get(array),
+        "workgroup", nullptr, llvm::GlobalValue::NotThreadLocal, LocalSpace)};
+  }
+  if (!isa<memref::LoadOp, memref::StoreOp, memref::AtomicRMWOp, memref::GenericAtomicRMWOp>(op))
+    return std::nullopt;
+
+  llvm::Type *cell = typeOf(getElementTypeOrSelf(op->getOperand(op->getNumOperands() - 2)));
+  llvm::Value *pointer = builder.CreateInBoundsGEP(cell, in.end()[-2], in.back());
+  if (auto loop = dyn_cast<memref::GenericAtomicRMWOp>(op))
+    return translateRetryLoop(loop, pointer);
+  if (auto update = dyn_cast<memref::AtomicRMWOp>(op))
+    return LlvmValues{
+        builder.CreateAtomicRMW(atomicOperationOf(update.getKind()), pointer, in[0], {}, relaxed)};
+  if (isa<memref::StoreOp>(op))
+    return LlvmValues{builder.CreateStore(in[0], pointer)};
+  llvm::LoadInst *load = builder.CreateLoad(cell, pointer);
+  if (op->hasAttr(atomicLoadMark))
+    load->setAtomic(relaxed);
+  return LlvmValues{load};
+}
+
+} // namespace spvfit::mlirhost

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Legal MLIR as LLVM IR. Upstream's lowering would pass each memref as a
+// descriptor of pointers; here it is the one pointer that the kernel is given.
+
+#ifndef SPVFIT_LIB_MLIR_TRANSLATE_H
+#define SPVFIT_LIB_MLIR_TRANSLATE_H
+
+#include "Support.h"
+
+#include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/IRBuilder.h>
+
+namespace spvfit::mlirhost {
+
+using LlvmValues = SmallVector<llvm::Value *>;
+
+class Translator {
+public:
+  Translator(llvm::Module &module, const Options &options);
+
+  /// Takes a converted scope whose control flow is branches.
+  LogicalResult translate(Operation *scope);
+  void finish() { debug.finalize(); }
+
+private:
+  llvm::Type *typeOf(Type type);
+  llvm::Constant *constantOf(Attribute value, Type type);
+  void locate(Operation *op);
+  void declare(FunctionOpInterface function);
+  LogicalResult declare(memref::GlobalOp global);
+  LogicalResult translateBody(FunctionOpInterface function);
+  LogicalResult translateOperation(Operation *op);
+  llvm::BasicBlock *branchTo(Block *destination, ValueRange arguments);
+  llvm::Value *operandAs(Value operand, Type type);
+
+  // Each gives the results, or nothing if the operation is not its kind.
+  std::optional<LlvmValues> translateControl(Operation *op, const LlvmValues &in);
+  std::optional<LlvmValues> translateMemory(Operation *op, const LlvmValues &in);
+  std::optional<LlvmValues> translateGpu(Operation *op, const LlvmValues &in);
+  std::optional<LlvmValues> translateArithmetic(Operation *op, const LlvmValues &in);
+  std::optional<LlvmValues> translateRetryLoop(memref::GenericAtomicRMWOp op, llvm::Value *pointer);
+  llvm::Value *translateLanes(Operation *op, const LlvmValues &in);
+  llvm::Value *callBuiltin(StringRef mangledName, llvm::Type *result,
+                           ArrayRef<llvm::Value *> arguments);
+
+  llvm::Module &module;
+  const Options &options;
+  llvm::IRBuilder<> builder;
+  llvm::DIBuilder debug;
+  llvm::DIFile *file;
+  DenseMap<Value, llvm::Value *> values;
+  DenseMap<Block *, llvm::BasicBlock *> blocks;
+  llvm::StringMap<llvm::GlobalValue *> symbols;
+};
+
+} // namespace spvfit::mlirhost
+
+#endif // SPVFIT_LIB_MLIR_TRANSLATE_H

@@ -1,0 +1,306 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Words.h"
+
+namespace spvfit::mlirhost {
+namespace {
+
+using Predicate = arith::CmpIPredicate;
+
+/// How far back a pattern looks for what is known of its operands' bits.
+constexpr unsigned lookBackDepth = 8;
+
+constexpr auto binaryOperations = std::to_array<std::pair<Opcode, StringRef>>({
+    {Opcode::Add, "arith.addi"},
+    {Opcode::Sub, "arith.subi"},
+    {Opcode::Mul, "arith.muli"},
+    {Opcode::And, "arith.andi"},
+    {Opcode::Or, "arith.ori"},
+    {Opcode::Xor, "arith.xori"},
+    {Opcode::Shl, "arith.shli"},
+    {Opcode::LShr, "arith.shrui"},
+    {Opcode::AShr, "arith.shrsi"},
+    {Opcode::UDiv, "arith.divui"},
+    {Opcode::URem, "arith.remui"},
+    {Opcode::SDiv, "arith.divsi"},
+});
+
+std::optional<APInt> constantBitsOf(Value value) {
+  if (APInt integer; matchPattern(value, m_ConstantInt(&integer)))
+    return integer;
+  if (FloatAttr number; matchPattern(value, m_Constant(&number)))
+    return number.getValue().bitcastToAPInt();
+  return std::nullopt;
+}
+
+/// A float may be legal where the integer of its width is not, so its bits
+/// travel through a pair of vectors that any target with the float has.
+std::pair<VectorType, VectorType> carriersOf(Type number) {
+  const Type word = IntegerType::get(number.getContext(), hostWordBits);
+  const bool isWide = number.getIntOrFloatBitWidth() > hostWordBits;
+  return {VectorType::get(isWide ? 2 : 4, number), VectorType::get(isWide ? 4 : 2, word)};
+}
+
+Values bitcastPadded(Builder &b, Values scalars, VectorType from, VectorType to) {
+  scalars.resize(from.getNumElements(),
+                 arith::ConstantOp::create(b, b.getZeroAttr(from.getElementType())));
+  return splitParts(b, vector::BitCastOp::create(b, to, b.fromScalars(from, scalars)).getResult());
+}
+
+/// The vector, if `scalars` are all of its lanes in order.
+Value wholeVectorOf(ValueRange scalars) {
+  auto first = scalars.front().getDefiningOp<vector::ExtractOp>();
+  if (!first || laneCount(first.getSource().getType()) != scalars.size())
+    return {};
+  for (auto [lane, scalar] : enumerate(scalars)) {
+    auto extract = scalar.getDefiningOp<vector::ExtractOp>();
+    if (!extract || extract.getSource() != first.getSource() ||
+        extract.getStaticPosition() != ArrayRef(static_cast<int64_t>(lane)))
+      return {};
+  }
+  return first.getSource();
+}
+
+} // namespace
+
+Values splitParts(Builder &b, ValueRange parts) {
+  Values scalars;
+  for (Value part : parts) {
+    if (!isa<VectorType>(part.getType()) || matchPattern(part, m_Constant()))
+      append_range(scalars, b.scalarsOf(part));
+    else if (auto joined = part.getDefiningOp<vector::FromElementsOp>())
+      append_range(scalars, joined.getElements());
+    else
+      for (int64_t lane : llvm::seq(laneCount(part.getType())))
+        scalars.push_back(vector::ExtractOp::create(b, part, lane));
+  }
+  return scalars;
+}
+
+Values joinParts(Builder &b, Type type, ValueRange scalars, const Target &target) {
+  Values parts;
+  for (Type part : partTypesOf(type, target)) {
+    const ValueRange lanes = scalars.take_front(laneCount(part));
+    scalars = scalars.drop_front(lanes.size());
+    const Value whole = wholeVectorOf(lanes);
+    parts.push_back(whole && whole.getType() == part ? whole : b.fromScalars(part, lanes));
+  }
+  return parts;
+}
+
+Values WordEmitter::materializeAll(const Nodes &nodes) {
+  return map_to_vector(nodes, [&](Node node) { return materialize(node); });
+}
+
+Values WordEmitter::expand(const Routine &routine, ValueRange arguments) {
+  auto runOnce = [&](ValueRange carried) {
+    WordEmitter body(b, api);
+    for (auto [position, parameter] : enumerate(routine.parameters))
+      body.bind(parameter, position < carried.size() ? carried[position] : arguments[position]);
+    return body.materializeAll(routine.results);
+  };
+  if (routine.trips == 1)
+    return runOnce({});
+
+  const Type word = b.getI32Type();
+  auto loop = scf::ForOp::create(b, b.constant(word, 0), b.constant(word, routine.trips),
+                                 b.constant(word, 1), arguments.take_front(routine.results.size()));
+  const OpBuilder::InsertionGuard guard(b);
+  b.setInsertionPointToStart(loop.getBody());
+  scf::YieldOp::create(b, runOnce(loop.getRegionIterArgs()));
+  return loop.getResults();
+}
+
+Value WordEmitter::emit(Node node, std::span<const Value> operands) {
+  const ArrayRef<Value> all(operands.data(), operands.size());
+  const Value x = all.empty() ? Value() : all[0];
+  const Value y = all.size() < 2 ? Value() : all[1];
+  const Type word = b.getI32Type();
+  auto compare = [&](Predicate predicate, Value left, Value right) {
+    return arith::CmpIOp::create(b, predicate, left, right);
+  };
+  // convert-gpu-to-spirv converts no math operation, and math has no bit reversal.
+  const bool isVulkan = api == Api::Vulkan;
+  switch (node.opcode()) {
+  case Opcode::Constant:
+    return arith::ConstantOp::create(
+        b, b.getIntegerAttr(b.getIntegerType(node.bits()), APInt(node.bits(), node.immediate())));
+  case Opcode::MulHigh:
+    return arith::MulUIExtendedOp::create(b, x, y).getHigh();
+  case Opcode::Carry:
+    return b.resize(compare(Predicate::ult, arith::AddIOp::create(b, x, y), x), word);
+  case Opcode::Borrow:
+    return b.resize(compare(Predicate::ult, x, y), word);
+  case Opcode::Equal:
+    return compare(Predicate::eq, x, y);
+  case Opcode::ULess:
+    return compare(Predicate::ult, x, y);
+  case Opcode::SLess:
+    return compare(Predicate::slt, x, y);
+  case Opcode::Select:
+    return arith::SelectOp::create(b, x, y, all[2]);
+  case Opcode::BitCount:
+    return b.make("spirv.BitCount", x, word);
+  case Opcode::BitReverse:
+    return b.make("spirv.BitReverse", x, word);
+  case Opcode::HighestBit:
+    return isVulkan ? b.make("spirv.GL.FindUMsb", x, word)
+                    : arith::SubIOp::create(b, b.constant(word, hostWordBits - 1),
+                                            b.make("math.ctlz", x, word));
+  case Opcode::IntToFloat:
+    return b.make("arith.bitcast", b.make("arith.sitofp", x, b.getF32Type()), word);
+  case Opcode::FloatToInt:
+    return b.make("arith.fptosi", b.make("arith.bitcast", x, b.getF32Type()), word);
+  case Opcode::Call:
+    return (callResults[node.id()] = expand(node.routine(), all)).front();
+  case Opcode::Result:
+    return callResults[node.operand(0).id()][node.immediate()];
+  default: // An input is bound when it is made.
+    return b.make(
+        std::ranges::find(binaryOperations, node.opcode(), [](auto row) { return row.first; })
+            ->second,
+        all, x.getType());
+  }
+}
+
+Integer Words::constant(const APInt &value) {
+  Nodes nodes;
+  for (unsigned first = 0; first < value.getBitWidth(); first += hostWordBits)
+    nodes.push_back(graph.word(
+        value.extractBitsAsZExtValue(std::min(hostWordBits, value.getBitWidth() - first), first)));
+  return {value.getBitWidth(), nodes};
+}
+
+Node Words::input(Value value, KnownBits known) {
+  const Node node = value.getType().isInteger(1) ? graph.flagInput() : graph.input(known);
+  if (!node.isConstant())
+    bind(node, value);
+  return node;
+}
+
+/// A loop's counter keeps the alignment that its start and its step share.
+KnownBits Words::knownBitsOf(Value value, unsigned depth) {
+  scf::ForOp loop = scf::getForInductionVarOwner(value);
+  if (!loop || depth == 0)
+    return {lowMask(hostWordBits) & ~lowMask(scalarOf(value.getType()).width)};
+  auto zerosOf = [&](Value bound) {
+    return std::countr_one(lowWordOf(bound, depth - 1).known().zeros);
+  };
+  return {lowMask(std::min(zerosOf(loop.getLowerBound()), zerosOf(loop.getStep())))};
+}
+
+/// The node of an operation on converted words, if the graph has its like.
+Node Words::rebuild(Operation *definition, unsigned depth) {
+  auto operand = [&](unsigned position) {
+    return lowWordOf(definition->getOperand(position), depth - 1);
+  };
+  const Type from =
+      definition->getNumOperands() == 0 ? Type() : definition->getOperand(0).getType();
+  const bool isWide = definition->getResult(0).getType().isInteger(64);
+  if (isa<arith::TruncIOp, arith::ExtUIOp, arith::ExtSIOp>(definition))
+    return from.isInteger(32) || (from.isInteger(64) && target.has(Capability::Int64)) ? operand(0)
+                                                                                       : Node();
+  const auto *row = std::ranges::find(binaryOperations, definition->getName().getStringRef(),
+                                      [](auto entry) { return entry.second; });
+  if (row == binaryOperations.end() || row->first == Opcode::SDiv)
+    return {};
+  const bool isShift = isa<arith::ShLIOp, arith::ShRUIOp, arith::ShRSIOp>(definition);
+  const bool isDivision = isa<arith::DivUIOp, arith::RemUIOp>(definition);
+  // The low word of a wide quotient depends on the high word too.
+  if (isWide && (isShift || isDivision) && row->first != Opcode::Shl)
+    return {};
+  const Node right = operand(1);
+  if ((isShift && right.max() >= hostWordBits) || (isDivision && right.min() == 0))
+    return {};
+  return graph.create(row->first, operand(0), right);
+}
+
+/// Reads an i32 or an i64 together with the operations that made it. That is how
+/// the core learns that a word is clean, or an address aligned.
+Node Words::lowWordOf(Value value, unsigned depth) {
+  value = rewriter.getRemappedValue(value);
+  if (const Node known = imported.lookup(value))
+    return known;
+  if (const std::optional<APInt> bits = constantBitsOf(value))
+    return constant(*bits).lowWord();
+  Operation *definition = value.getDefiningOp();
+  Node node = definition != nullptr && depth != 0 ? rebuild(definition, depth) : Node();
+  if (!node)
+    node = input(b.resize(value, b.getI32Type()), knownBitsOf(value, depth));
+  else if (!node.isConstant() && value.getType().isInteger(hostWordBits))
+    bind(node, value);
+  return imported[value] = node;
+}
+
+Integer Words::importScalar(Value scalar) {
+  const Type type = scalar.getType();
+  const Type word = b.getI32Type();
+  const unsigned width = type.getIntOrFloatBitWidth();
+  if (const std::optional<APInt> bits = constantBitsOf(scalar))
+    return constant(*bits);
+  if (width == 1)
+    return Integer::fromFlag(input(scalar));
+  if (type.isF32())
+    return Integer(input(arith::BitcastOp::create(b, word, scalar)));
+  if (isa<FloatType>(type)) {
+    const auto [numbers, words] = carriersOf(type);
+    Nodes nodes;
+    for (Value part : bitcastPadded(b, {scalar}, numbers, words))
+      nodes.push_back(input(part));
+    return resize(Integer(nodes), width);
+  }
+  Nodes nodes{lowWordOf(scalar, width < hostWordBits ? 0 : lookBackDepth)};
+  if (width > hostWordBits)
+    nodes.push_back(
+        input(b.resize(arith::ShRUIOp::create(b, scalar, b.constant(type, hostWordBits)), word)));
+  return {width, nodes};
+}
+
+Value Words::exportScalar(Type type, const Integer &bits) {
+  if (bits.width() == 1)
+    return materialize(bits.bit(0));
+  const Values parts = materializeAll(bits.dirtyWords());
+  if (type.isF32())
+    return arith::BitcastOp::create(b, type, parts.front());
+  if (isa<FloatType>(type)) {
+    const auto [numbers, words] = carriersOf(type);
+    return bitcastPadded(b, parts, words, numbers).front();
+  }
+  const Value low = b.resize(parts.front(), type);
+  if (parts.size() == 1)
+    return low;
+  return arith::OrIOp::create(
+      b, low,
+      arith::ShLIOp::create(b, b.resize(parts.back(), type), b.constant(type, hostWordBits)));
+}
+
+Lanes Words::importLanes(Type type, ValueRange parts) {
+  const Scalar scalar = scalarOf(type);
+  Lanes lanes;
+  if (target.hasScalar(scalar)) {
+    for (Value lane : splitParts(b, parts))
+      lanes.push_back(importScalar(lane));
+    return lanes;
+  }
+  const size_t wordsPerLane = parts.size() / laneCount(type);
+  for (; !parts.empty(); parts = parts.drop_front(wordsPerLane)) {
+    Nodes nodes;
+    for (Value word : parts.take_front(wordsPerLane))
+      nodes.push_back(lowWordOf(word, lookBackDepth));
+    lanes.emplace_back(scalar.width, nodes);
+  }
+  return lanes;
+}
+
+Values Words::exportLanes(Type type, std::span<const Integer> lanes) {
+  Values scalars;
+  for (const Integer &lane : lanes) {
+    if (target.hasScalar(scalarOf(type)))
+      scalars.push_back(exportScalar(getElementTypeOrSelf(type), lane));
+    else
+      append_range(scalars, materializeAll(lane.dirtyWords()));
+  }
+  return joinParts(b, type, scalars, target);
+}
+
+} // namespace spvfit::mlirhost

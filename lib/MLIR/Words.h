@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The bridge between MLIR values and the core's word graph, for one pattern.
+
+#ifndef SPVFIT_LIB_MLIR_WORDS_H
+#define SPVFIT_LIB_MLIR_WORDS_H
+
+#include "Support.h"
+#include "spvfit/Core/Emitter.h"
+
+namespace spvfit::mlirhost {
+
+/// Emits nodes as operations on i32 and i1. Routines are expanded in place:
+/// MLIR can neither share nor remove calls.
+class WordEmitter : public Emitter<Value> {
+public:
+  WordEmitter(Builder &b, Api api) : b(b), api(api) {}
+
+  Values materializeAll(const Nodes &nodes);
+
+  Builder &b;
+
+protected:
+  Value emit(Node node, std::span<const Value> operands) override;
+
+private:
+  Values expand(const Routine &routine, ValueRange arguments);
+
+  Api api;
+  DenseMap<uint32_t, Values> callResults;
+};
+
+class Words : public WordEmitter {
+public:
+  Words(Builder &b, ConversionPatternRewriter &rewriter, const Target &target)
+      : WordEmitter(b, target.api()), rewriter(rewriter), target(target) {}
+
+  /// From the parts of a value of the source type, and back.
+  Lanes importLanes(Type type, ValueRange parts);
+  Values exportLanes(Type type, std::span<const Integer> lanes);
+
+  /// From a scalar that the target has, and back.
+  Integer importScalar(Value scalar);
+  Value exportScalar(Type type, const Integer &bits);
+
+  Integer constant(const APInt &value);
+
+  Graph graph;
+
+private:
+  Node lowWordOf(Value value, unsigned depth);
+  Node rebuild(Operation *definition, unsigned depth);
+  KnownBits knownBitsOf(Value value, unsigned depth);
+  Node input(Value value, KnownBits known = {});
+
+  ConversionPatternRewriter &rewriter;
+  const Target &target;
+  DenseMap<Value, Node> imported;
+};
+
+/// The scalars in some parts, and the parts of a source type that hold these scalars.
+Values splitParts(Builder &b, ValueRange parts);
+Values joinParts(Builder &b, Type type, ValueRange scalars, const Target &target);
+
+/// The conversion of one operation.
+struct Rewrite {
+  Operation *op;
+  /// The parts of each operand.
+  ArrayRef<ValueRange> operands;
+  ConversionPatternRewriter &rewriter;
+  const LegalTypeConverter &converter;
+  const Target &target;
+  Builder &b;
+  Words &words;
+
+  Type resultType() const { return op->getResult(0).getType(); }
+  Lanes lanesOf(unsigned operand) const {
+    return words.importLanes(op->getOperand(operand).getType(), operands[operand]);
+  }
+  /// Takes the parts of each result.
+  LogicalResult finish(ArrayRef<Values> results = {}) const {
+    rewriter.replaceOpWithMultiple(op, results);
+    return success();
+  }
+  LogicalResult finishWithLanes(const Lanes &lanes) const {
+    return finish(words.exportLanes(resultType(), lanes));
+  }
+};
+
+// Each fails without a diagnostic on an operation that is not its kind.
+LogicalResult convertComputation(const Rewrite &rewrite);
+LogicalResult convertMemoryOperation(const Rewrite &rewrite);
+
+/// The flat memref of a prepared load, store or atomic; null for other operations.
+Value accessedMemRef(Operation *op);
+std::optional<AtomicOp> decodeAtomic(Operation *op);
+
+/// Refuses an atomic or a subgroup reduction that words cannot do exactly.
+LogicalResult checkAtomic(Operation *op, const LegalTypeConverter &converter);
+LogicalResult checkSubgroupOperation(Operation *op);
+
+} // namespace spvfit::mlirhost
+
+#endif // SPVFIT_LIB_MLIR_WORDS_H
