@@ -10,11 +10,13 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wpedantic -Wimplicit-fallthrough)
 
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/AddSpvfit.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(tools)
+add_subdirectory(examples/runtime)
 
 if(SPVFIT_BUILD_TESTS)
   enable_testing()

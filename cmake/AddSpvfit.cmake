@@ -19,3 +19,11 @@ function(spvfit_precompile_llvm target)
     target_precompile_headers(${target} REUSE_FROM spvfitLLVM)
   endif()
 endfunction()
+
+# The run-time libraries share a process with drivers and layers that have their own
+# copy of SPIRV-Tools, so they show nothing but their interface.
+function(spvfit_export_only target pattern)
+  set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.map)
+  file(GENERATE OUTPUT ${script} CONTENT "{ global: ${pattern}; local: *; };\n")
+  target_link_options(${target} PRIVATE LINKER:--version-script=${script} LINKER:--no-undefined)
+endfunction()

@@ -8,7 +8,9 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -23,38 +25,41 @@ TO_GPU = [
     "--gpu-kernel-outlining",
 ]
 rng = np.random.default_rng(1)
+Example = tuple[list[Any], list[Any]]
 
 
 # Each example gives its function's arguments, and what the last ones must hold afterwards.
-def embedding():
+def embedding() -> Example:
     table, tokens = rng.random((50, 8), np.float32), rng.integers(0, 50, 16)
     return [table, tokens, np.zeros((16, 8), np.float32)], [table[tokens]]
 
 
-def argmax():
+def argmax() -> Example:
     values = rng.random((16, 33), np.float32)
-    return [values, np.float32([-1] * 16), np.full(16, -1)], [values.max(1), values.argmax(1)]
+    starts = [np.full(16, -1, np.float32), np.full(16, -1)]
+    return [values, *starts], [values.max(1), values.argmax(1)]
 
 
-def row_sums():
+def row_sums() -> Example:
     values = rng.integers(-(2**62), 2**62, (16, 40))
     return [values, np.zeros(16, np.int64)], [values.sum(1)]
 
 
-def matmul_i4():
+def matmul_i4() -> Example:
     x, weights = rng.integers(-128, 128, (4, 24), np.int8), rng.integers(-8, 8, (24, 10))
     packed = np.uint8(weights[:, 0::2] & 15 | (weights[:, 1::2] & 15) << 4)
     return [x, packed, np.zeros((4, 10), np.int32)], [np.int32(x @ weights)]
 
 
-def run(example, folder):
+def run(example: Callable[[], Example], folder: Path) -> None:
     """Plays the host's part: reads the launch, and passes the buffers that it names."""
     source, lowered = Path(__file__).parent / f"{example.__name__}.mlir", folder / "gpu.mlir"
     subprocess.run(["mlir-opt", source, *TO_GPU, "-o", lowered], check=True)
     launch = re.search(r"blocks in \((.*?)\).*args\((.*)\)", lowered.read_text())
+    assert launch, "the mapping left no launch"
     grid = ",".join(re.findall(r"%c(\d+)", launch[1]))
     arrays, expected = example()
-    command = ["spvfit", "run", lowered, "--global", grid, *sys.argv[1:]]
+    command = ["spvfit", "run", str(lowered), "--global", grid, *sys.argv[1:]]
     for position, argument in enumerate(re.findall(r"%arg(\d+)", launch[2])):
         path = folder / argument
         arrays[int(argument)].tofile(path)

@@ -1,5 +1,3 @@
-target_sources(spvfitCore PRIVATE ${PROJECT_SOURCE_DIR}/lib/Core/Subgroup.cpp)
-
 # MLIR's own CMake package insists on every MLIR tool being installed.
 find_library(SPVFIT_MLIR_LIBRARY MLIR HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 

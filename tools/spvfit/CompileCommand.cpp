@@ -30,6 +30,9 @@ int compileCommand(std::vector<std::string> arguments) {
     return *status;
   if (const Status status = source.resolve(); !status)
     return fail(status.error(), BadCommandLine);
+  if (!reflectionPath.empty() && source.options.target.api() == Api::OpenCL)
+    return fail({"--reflect describes Vulkan's interface; on OpenCL a kernel keeps its arguments"},
+                BadCommandLine);
   source.options.outputKind = kinds.at(kind);
   if (outputPath.empty())
     outputPath = source.options.outputKind == OutputKind::Spirv ? "a.spv" : "-";

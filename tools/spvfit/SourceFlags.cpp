@@ -11,7 +11,8 @@ SourceFlags::SourceFlags(CLI::App &app) {
   app.add_option("input", path, "A .cl, .ll, .bc, .mlir, .spv or .spvasm file; - is standard input")
       ->required();
   app.add_option("-x", languageName, "The input's language, as a suffix such as cl");
-  app.add_option("--target-env", environment, "vulkan1.0 to vulkan1.4; by default vulkan1.1");
+  app.add_option("--target-env", environment,
+                 "Such as vulkan1.3, opencl2.2 or opencl1.2embedded; by default vulkan1.1");
   app.add_option("--capabilities", capabilities,
                  "Optional capabilities of the target, such as Int64,Int8")
       ->delimiter(',')
