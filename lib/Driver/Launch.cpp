@@ -68,6 +68,9 @@ Status bind(Dispatch &dispatch, const KernelInfo &kernel, const ArgumentInfo &ar
 } // namespace
 
 Result<const KernelInfo *> findKernel(const Reflection &reflection, std::string_view name) {
+  if (reflection.kernels.empty())
+    return Diagnostic{
+        "a SPIR-V input does not say what its arguments are; run the kernel's source"};
   std::string names;
   for (const KernelInfo &kernel : reflection.kernels) {
     if (kernel.name == name || (name.empty() && reflection.kernels.size() == 1))
