@@ -2,6 +2,7 @@
 
 #include "LlvmRoute.h"
 
+#include "SpirvRoute.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/LLVM/Legalize.h"
@@ -62,18 +63,16 @@ void warnOfBufferLimits(const Module &module, Compiled &compiled) {
            locationOf(*module.getFunction(kernel.name)), true});
 }
 
-} // namespace
-
-void markDebugInfoTemporary(Module &module) { module.getOrInsertNamedMetadata(temporaryDebugInfo); }
-
 Result<std::string> finishSpirv(const spirv::Words &words, const CompileOptions &options) {
   if (const Status valid = spirv::validate(words, options.target); !valid)
     return Diagnostic{"the output failed validation, which is a fault in spvfit: " +
                       valid.error().message};
-  if (options.outputKind == OutputKind::SpirvAssembly)
-    return spirv::disassemble(words, options.target);
-  return std::string(reinterpret_cast<const char *>(words.data()), words.size() * sizeof(uint32_t));
+  return formatSpirv(words, options);
 }
+
+} // namespace
+
+void markDebugInfoTemporary(Module &module) { module.getOrInsertNamedMetadata(temporaryDebugInfo); }
 
 Result<Compiled> compileModule(Module &module, const CompileOptions &options, bool shouldOptimize) {
   const bool isVulkan = options.target.api() == Api::Vulkan;

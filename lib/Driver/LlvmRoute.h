@@ -6,7 +6,6 @@
 #define SPVFIT_LIB_DRIVER_LLVMROUTE_H
 
 #include "spvfit/Driver/Compile.h"
-#include "spvfit/SPIRV/Module.h"
 
 #include <llvm/IR/Module.h>
 
@@ -22,9 +21,6 @@ void markDebugInfoTemporary(llvm::Module &module);
 /// The module may call OpenCL C's builtins.
 Result<Compiled> compileModule(llvm::Module &module, const CompileOptions &options,
                                bool shouldOptimize);
-
-/// Validates the module, and gives it as a binary or as text.
-Result<std::string> finishSpirv(const spirv::Words &words, const CompileOptions &options);
 
 } // namespace spvfit
 

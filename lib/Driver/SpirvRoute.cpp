@@ -38,17 +38,10 @@ Result<Compiled> rewriteSource(const Source &source, const CompileOptions &optio
   if (!rewritten)
     return rewritten.error();
 
-  Compiled compiled{{}, rewritten->reflection, rewritten->warnings};
-  if (options.outputKind == OutputKind::SpirvAssembly) {
-    const Result<std::string> text = spirv::disassemble(rewritten->words, options.target);
-    if (!text)
-      return text.error();
-    compiled.output = *text;
-  } else {
-    compiled.output.assign(reinterpret_cast<const char *>(rewritten->words.data()),
-                           rewritten->words.size() * sizeof(uint32_t));
-  }
-  return compiled;
+  const Result<std::string> output = formatSpirv(rewritten->words, options);
+  if (!output)
+    return output.error();
+  return Compiled{*output, rewritten->reflection, rewritten->warnings};
 }
 
 /// Without an OpLine, the module itself is the place.
@@ -59,6 +52,12 @@ Diagnostic placed(Diagnostic diagnostic, const Source &source) {
 }
 
 } // namespace
+
+Result<std::string> formatSpirv(const spirv::Words &words, const CompileOptions &options) {
+  if (options.outputKind == OutputKind::SpirvAssembly)
+    return spirv::disassemble(words, options.target);
+  return std::string(reinterpret_cast<const char *>(words.data()), words.size() * sizeof(uint32_t));
+}
 
 Result<Compiled> compileFromSpirv(const Source &source, const CompileOptions &options) {
   Result<Compiled> compiled = rewriteSource(source, options);

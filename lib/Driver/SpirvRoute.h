@@ -4,10 +4,14 @@
 #define SPVFIT_LIB_DRIVER_SPIRVROUTE_H
 
 #include "spvfit/Driver/Compile.h"
+#include "spvfit/SPIRV/Module.h"
 
 namespace spvfit {
 
 Result<Compiled> compileFromSpirv(const Source &source, const CompileOptions &options);
+
+/// As a binary or as text, whichever the options ask for. Every route ends here.
+Result<std::string> formatSpirv(const spirv::Words &words, const CompileOptions &options);
 
 } // namespace spvfit
 

@@ -155,8 +155,6 @@ void initializeWorkgroupVariables(IRBuilderBase &builder, Function &kernel) {
                      builder.getInt32(LocalFence));
 }
 
-} // namespace
-
 Result<KernelInfo> describeKernel(const Function &kernel, const Target &target) {
   KernelInfo info;
   info.name = kernel.getName();
@@ -197,6 +195,23 @@ Result<KernelInfo> describeKernel(const Function &kernel, const Target &target) 
   if (target.api() == Api::Vulkan && info.valueBytes > target.maxPushConstantBytes)
     info.valueBinding = binding;
   return info;
+}
+
+} // namespace
+
+Result<Reflection> adaptKernels(Module &module, const Target &target,
+                                function_ref<void(Function &, const KernelInfo &)> adapt) {
+  Reflection reflection;
+  for (Function &kernel : make_early_inc_range(module)) {
+    if (!isKernel(kernel))
+      continue;
+    const Result<KernelInfo> info = describeKernel(kernel, target);
+    if (!info)
+      return info.error();
+    adapt(kernel, *info);
+    reflection.kernels.push_back(*info);
+  }
+  return reflection;
 }
 
 void applyInterface(Function &kernel, const KernelInfo &info) {

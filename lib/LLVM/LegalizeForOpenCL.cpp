@@ -81,22 +81,6 @@ void retypeArguments(Function &kernel, const Target &target) {
   kernel.eraseFromParent();
 }
 
-Status retypeInterface(Module &module, const Target &target, Reflection &reflection) {
-  for (GlobalVariable &variable : make_early_inc_range(module.globals()))
-    if (Status status = retypeGlobal(variable, target); !status)
-      return status;
-  for (Function &kernel : make_early_inc_range(module)) {
-    if (!isKernel(kernel))
-      continue;
-    const Result<KernelInfo> info = describeKernel(kernel, target);
-    if (!info)
-      return info.error();
-    reflection.kernels.push_back(*info);
-    retypeArguments(kernel, target);
-  }
-  return Success{};
-}
-
 } // namespace
 
 Result<Reflection> legalizeForOpenCL(Module &module, const Target &target) {
@@ -104,9 +88,14 @@ Result<Reflection> legalizeForOpenCL(Module &module, const Target &target) {
     return Diagnostic{"64-bit addressing on OpenCL needs Int64, which the target lacks; "
                       "compile for spir or spirv32, or use --index-width 32",
                       {module.getModuleIdentifier()}};
-  Reflection reflection;
-  if (Status status = retypeInterface(module, target, reflection); !status)
-    return status.error();
+  for (GlobalVariable &variable : make_early_inc_range(module.globals()))
+    if (Status status = retypeGlobal(variable, target); !status)
+      return status.error();
+  Result<Reflection> reflection =
+      adaptKernels(module, target,
+                   [&](Function &kernel, const KernelInfo &) { retypeArguments(kernel, target); });
+  if (!reflection)
+    return reflection;
   runPipeline(
       module,
       "function(lower-constant-intrinsics,scalarize-masked-mem-intrin,unreachableblockelim)");

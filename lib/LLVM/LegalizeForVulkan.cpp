@@ -24,29 +24,16 @@ std::optional<uint32_t> bufferLimitOf(const Function &kernel, MemoryLayout &memo
   return std::nullopt;
 }
 
-Result<Reflection> applyInterfaces(Module &module, const Target &target) {
-  Reflection reflection;
-  for (Function &kernel : make_early_inc_range(module)) {
-    if (!isKernel(kernel))
-      continue;
-    const Result<KernelInfo> info = describeKernel(kernel, target);
-    if (!info)
-      return info.error();
-    applyInterface(kernel, *info);
-    reflection.kernels.push_back(*info);
-    reflection.specializesWorkgroupSize |= !info->requiredWorkgroupSize;
-  }
-  return reflection;
-}
-
 } // namespace
 
 Result<Reflection> legalizeForVulkan(Module &module, const Target &target) {
   if (Status status = inlinePointerFunctions(module, target); !status)
     return status.error();
-  Result<Reflection> reflection = applyInterfaces(module, target);
+  Result<Reflection> reflection = adaptKernels(module, target, applyInterface);
   if (!reflection)
     return reflection;
+  reflection->specializesWorkgroupSize = any_of(
+      reflection->kernels, [](const KernelInfo &kernel) { return !kernel.requiredWorkgroupSize; });
   runPipeline(module, "globaldce,function(lower-constant-intrinsics,scalarize-masked-mem-intrin,"
                       "unreachableblockelim,sroa,adce,unreachableblockelim)");
 

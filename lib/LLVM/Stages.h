@@ -15,7 +15,10 @@ namespace spvfit {
 /// that handles one. It also deletes what no kernel reaches.
 Status inlinePointerFunctions(llvm::Module &module, const Target &target);
 
-Result<KernelInfo> describeKernel(const llvm::Function &kernel, const Target &target);
+/// Describes each kernel, then hands it to `adapt`, which may replace it.
+Result<Reflection>
+adaptKernels(llvm::Module &module, const Target &target,
+             llvm::function_ref<void(llvm::Function &, const KernelInfo &)> adapt);
 
 /// Replaces the kernel by one that loads its by-value arguments from memory,
 /// and that gives workgroup variables their initial values.

@@ -2,8 +2,6 @@
 
 #include "ValueMap.h"
 
-#include "spvfit/Core/Lanes.h"
-
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
 
