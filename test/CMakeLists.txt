@@ -20,3 +20,7 @@ add_spvfit_device_test(lit ${SPVFIT_LIT} --succinct --verbose --no-progress-bar
 
 add_subdirectory(MLIR)
 add_subdirectory(SPIRV)
+add_subdirectory(Differential)
+add_subdirectory(Parsers)
+add_subdirectory(Proofs)
+add_subdirectory(Package)
