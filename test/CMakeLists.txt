@@ -3,8 +3,11 @@ find_file(SPVFIT_SWIFTSHADER vk_swiftshader_icd.json HINTS /usr/lib/chromium REQ
 find_file(SPVFIT_LAVAPIPE NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
   HINTS /usr/share/vulkan/icd.d REQUIRED)
 
-add_executable(spvfit-compare compare/CpuReference.cpp compare/Main.cpp)
-target_link_libraries(spvfit-compare PRIVATE spvfit::Driver spvfit::OpenCL)
+add_library(spvfitCpuReference STATIC compare/CpuReference.cpp)
+target_link_libraries(spvfitCpuReference PUBLIC spvfit::Driver spvfit::OpenCL)
+
+add_executable(spvfit-compare compare/Main.cpp)
+target_link_libraries(spvfit-compare PRIVATE spvfitCpuReference)
 add_dependencies(spvfit-compare spvfit-runner)
 
 # Tests see exactly these two devices, and choose between them by name.

@@ -59,6 +59,20 @@ void pointAtFirstCharacter(IRBuilderBase &builder, CallInst &call) {
                format->getValueType(), format, {builder.getInt32(0), builder.getInt32(0)})));
 }
 
+/// It keeps the alignment of a variable in a signed byte.
+void alignByHand(IRBuilderBase &builder, AllocaInst &allocation) {
+  const DataLayout &layout = allocation.getDataLayout();
+  const uint64_t alignment = allocation.getAlign().value();
+  const std::optional<TypeSize> size = allocation.getAllocationSize(layout);
+  if (alignment <= INT8_MAX || !size)
+    return;
+  Value *room = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), *size + alignment - 1));
+  builder.SetInsertPoint(allocation.getParent()->getFirstNonPHIOrDbgOrAlloca());
+  Value *address = builder.CreatePtrToInt(room, layout.getIntPtrType(room->getType()));
+  replace(allocation,
+          builder.CreatePtrAdd(room, builder.CreateAnd(builder.CreateNeg(address), alignment - 1)));
+}
+
 void callMulHi(CallInst &call) {
   const Function *own = call.getCalledFunction();
   FunctionCallee builtin = call.getModule()->getOrInsertFunction(
@@ -75,6 +89,8 @@ Status adapt(Instruction &instruction) {
     replaceByUpdate(builder, *load, AtomicRMWInst::Or, Constant::getNullValue(load->getType()));
   else if (auto *store = dyn_cast<StoreInst>(&instruction); store != nullptr && store->isAtomic())
     replaceByUpdate(builder, *store, AtomicRMWInst::Xchg, store->getValueOperand());
+  else if (auto *allocation = dyn_cast<AllocaInst>(&instruction))
+    alignByHand(builder, *allocation);
   else if (auto *extension = dyn_cast<ZExtInst>(&instruction))
     maskExplicitly(builder, *extension);
   else if (auto *select = dyn_cast<SelectInst>(&instruction))

@@ -137,8 +137,7 @@ Value *expandFloatOperation(IRBuilderBase &builder, Instruction &instruction,
   if (call == nullptr)
     return nullptr;
   const bool isInOpenCL = is_contained<Intrinsic::ID>(
-      {Intrinsic::round, Intrinsic::pow, Intrinsic::exp10, Intrinsic::log10},
-      call->getIntrinsicID());
+      {Intrinsic::round, Intrinsic::pow, Intrinsic::log10}, call->getIntrinsicID());
   return isInOpenCL && target.api() == Api::OpenCL ? nullptr : expandFloatIntrinsic(builder, *call);
 }
 

@@ -20,6 +20,11 @@ using AddressOf =
 Result<llvm::Constant *> flattenInitializer(llvm::Constant &initializer, llvm::ArrayType *type,
                                             const llvm::DataLayout &layout, AddressOf addressOf);
 
+/// The same for physical pointers, each of which must fill one integer. It
+/// becomes `ptrtoint` of a global, perhaps cast, plus an offset.
+Result<llvm::Constant *> flattenWithAddresses(llvm::Constant &initializer, llvm::ArrayType *type,
+                                              const llvm::DataLayout &layout);
+
 } // namespace spvfit
 
 #endif // SPVFIT_LIB_LLVM_INITIALIZER_H

@@ -17,16 +17,23 @@ namespace {
 
 Status retypeGlobal(GlobalVariable &variable, const Target &target) {
   const DataLayout &layout = variable.getDataLayout();
-  if (!variable.getValueType()->isSized() || isLegalInMemory(target, variable.getValueType()))
+  Type *given = variable.getValueType();
+  // The back end mistypes a table of pointers, and loses their offsets.
+  const bool holdsAddresses = variable.hasInitializer() &&
+                              variable.getInitializer()->needsRelocation() &&
+                              !variable.getName().starts_with("llvm.");
+  if (!given->isSized() || (isLegalInMemory(target, given) && !holdsAddresses))
     return Success{};
-  auto *type = cast<ArrayType>(storageTypeFor(target, variable.getValueType(), layout));
+  auto *type = holdsAddresses
+                   ? ArrayType::get(layout.getIntPtrType(variable.getContext()),
+                                    llvm::divideCeil(layout.getTypeAllocSize(given).getFixedValue(),
+                                                     layout.getPointerSize()))
+                   : cast<ArrayType>(storageTypeFor(target, given, layout));
   Constant *initializer = nullptr;
   if (variable.hasInitializer() && isa<UndefValue>(variable.getInitializer())) {
     initializer = UndefValue::get(type);
   } else if (variable.hasInitializer()) {
-    const Result<Constant *> flat =
-        flattenInitializer(*variable.getInitializer(), type, layout,
-                           [](const Value &, unsigned) { return std::nullopt; });
+    const Result<Constant *> flat = flattenWithAddresses(*variable.getInitializer(), type, layout);
     if (!flat)
       return Diagnostic{"cannot compile the variable '" + variable.getName().str() +
                             "': " + flat.error().message,

@@ -5,7 +5,9 @@
 #include "spvfit/LLVM/DeviceCalls.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
 
@@ -29,10 +31,46 @@ void internalize(Module &module) {
   }
 }
 
+static constexpr StringLiteral hiddenCast = "spvfit.bitcast";
+
+/// LLVM 22 folds a bitcast wrongly unless the one lane width divides the other.
+static void hideRaggedCasts(Module &module) {
+  for (Function &function : module)
+    for (Instruction &cast : make_early_inc_range(instructions(function))) {
+      if (!isa<BitCastInst>(cast) || !cast.getType()->isVectorTy())
+        continue;
+      Value *source = cast.getOperand(0);
+      const auto [narrow, wide] = std::minmax(
+          {source->getType()->getScalarSizeInBits(), cast.getType()->getScalarSizeInBits()});
+      if (narrow == 0 || wide % narrow == 0)
+        continue;
+      Function *opaque =
+          Function::Create(FunctionType::get(cast.getType(), source->getType(), false),
+                           GlobalValue::ExternalLinkage, hiddenCast, module);
+      opaque->setDoesNotAccessMemory();
+      opaque->setDoesNotThrow();
+      opaque->setWillReturn();
+      ReplaceInstWithInst(&cast, CallInst::Create(opaque, source));
+    }
+}
+
+static void restoreRaggedCasts(Module &module) {
+  for (Function &opaque : make_early_inc_range(module)) {
+    if (!opaque.getName().starts_with(hiddenCast))
+      continue;
+    for (User *call : make_early_inc_range(opaque.users()))
+      ReplaceInstWithInst(cast<Instruction>(call),
+                          new BitCastInst(call->getOperand(0), call->getType()));
+    opaque.eraseFromParent();
+  }
+}
+
 void optimize(Module &module) {
   // Otherwise the body of a C99 inline function would be dropped unless inlined.
   internalize(module);
+  hideRaggedCasts(module);
   runPipeline(module, "default<O2>");
+  restoreRaggedCasts(module);
 }
 
 void runPipeline(Module &module, StringRef pipeline) {

@@ -7,6 +7,7 @@ add_spvfit_library(OpenCL
     IntegerBuiltins.cpp
     MathBuiltins.cpp
     RelationalBuiltins.cpp
+    StoredAddresses.cpp
     WorkItemBuiltins.cpp
     Writer.cpp
   PUBLIC spvfit::LLVM

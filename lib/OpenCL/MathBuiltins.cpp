@@ -311,9 +311,12 @@ constexpr auto rows = std::to_array<BuiltinRow>({
 Value *lowerMathBuiltin(BuiltinCall &call) {
   if (!call.resultType()->isFPOrFPVectorTy() && call.name != "ilogb")
     return nullptr;
-  const bool lacksType =
-      call.parameters.starts_with("half") && !call.target.has(Capability::Float16);
-  if (call.target.api() == Api::OpenCL && !lacksType)
+  const bool usesHalf =
+      call.parameters.starts_with("half") || call.resultType()->getScalarType()->isHalfTy();
+  // The back end does not spread ldexp's one exponent over a vector.
+  const bool passesThrough = call.target.api() == Api::OpenCL && call.name != "ldexp" &&
+                             (!usesHalf || call.target.has(Capability::Float16));
+  if (passesThrough)
     return nullptr;
   StringRef name = call.name;
   for (const char *prefix : {"native_", "half_", "fast_"})

@@ -2,6 +2,8 @@
 
 #include "spvfit/OpenCL/Writer.h"
 
+#include "StoredAddresses.h"
+
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
@@ -53,6 +55,7 @@ bool runBackEnd(Module &module, const Target &target, int output) {
           ->createTargetMachine(triple, "", "", TargetOptions(), std::nullopt, std::nullopt,
                                 CodeGenOptLevel::None));
   StripDebugInfo(module);
+  hideStoredAddresses(module);
   module.setTargetTriple(triple);
 
   raw_fd_ostream stream(output, /*shouldClose=*/false);
@@ -111,7 +114,7 @@ Result<spirv::Words> writeOpenCLSpirv(Module &module, const Target &target) {
   std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
   if (const Status fits = checkCapabilities(words, target); !fits)
     return Diagnostic{fits.error().message, location};
-  return words;
+  return restoreStoredAddresses(words);
 }
 
 } // namespace spvfit

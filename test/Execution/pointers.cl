@@ -47,7 +47,6 @@ kernel void generic_space(global char *out) {
   out[1000 + id] = own[(id / 2) % 5];
 }
 
-#ifndef NO_TABLES
 constant char *constant words[] = {"exact", "or", "refused"};
 
 kernel void strings(global char *out) {
@@ -56,7 +55,17 @@ kernel void strings(global char *out) {
   for (constant char *from = words[id % 3]; *from; ++from)
     *to++ = *from;
 }
-#endif
+
+constant long numbers[] = {1, -2, 3, -4};
+constant struct {
+  char tag;
+  constant long *from;
+} views[] = {{5, numbers + 1}, {6, numbers + 3}, {7, numbers}};
+
+kernel void offsets_in_tables(global long *out) {
+  size_t id = get_global_id(0);
+  out[id] = *views[id % 3].from * views[id % 3].tag;
+}
 
 typedef struct Node {
   private struct Node *next;

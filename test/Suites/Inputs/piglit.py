@@ -20,7 +20,8 @@ TYPES = {"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4"
          "long": "i8", "ulong": "u8", "half": "f2", "float": "f4", "double": "f8"}
 # What a refusal says, and the reason to count it under.
 REFUSALS = {"Float64": "needs f64", "Int64Atomics": "needs 64-bit atomics",
-            "images,": "uses images"}
+            "images,": "uses images", "past the device's limit": "is past the device's limits"}
+FROM_SOURCE = Path(__file__).with_name("from_source.py")
 
 
 class Skip(Exception):
@@ -90,7 +91,7 @@ def read_tests(path):
     return sections[1:]
 
 
-def command_for(path, test, flags):
+def launch_for(path, test):
     def sizes(key):
         return ",".join(test[key].split()[:int(test.get("dimensions", 1))])
 
@@ -99,7 +100,7 @@ def command_for(path, test, flags):
     if "device_regex" in test:
         raise Skip("is for one vendor's devices")
     source = path.parent / test.get("program_source_file", path.name)
-    command = ["spvfit", "run", "-x", "cl", source, "--kernel", test["kernel_name"], *flags,
+    command = [source, "--kernel", test["kernel_name"],
                "--global", sizes("global_size") if "global_size" in test else "1"]
     if "global_offset" in test:
         command += ["--offset", sizes("global_offset")]
@@ -112,27 +113,43 @@ def command_for(path, test, flags):
                       if not word.startswith("-cl-")]
 
 
-def run_test(path, test, flags):
-    command = command_for(path, test, flags)
+def run_test(path, test, flags, from_source=False):
+    command = [sys.executable, FROM_SOURCE] if from_source else ["spvfit", "run", "-x", "cl", *flags]
+    command += launch_for(path, test)
     inputs, outputs = ([Data(line) for line in test[key]] for key in ("arg_in", "arg_out"))
-    arguments = {data.position: bytes(len(data.stored())) for data in outputs}
-    arguments.update({data.position: data.stored() for data in inputs})
+    arguments = {data.position: (data, bytes(len(data.stored()))) for data in outputs}
+    arguments.update({data.position: (data, data.stored()) for data in inputs})
     with tempfile.TemporaryDirectory() as folder:
-        for position, stored in sorted(arguments.items()):
-            Path(folder, str(position)).write_bytes(stored)
-            command += ["-a", f"u8:@{folder}/{position}"]
-        for data in outputs:
-            command += ["--save", f"{data.position}={folder}/{data.position}"]
+        for position, (data, stored) in sorted(arguments.items()):
+            file = Path(folder, str(position))
+            file.write_bytes(stored)
+            if from_source:
+                command += ["--buffer" if data.is_buffer else "--value", file]
+            else:
+                command += ["-a", f"u8:@{file}"] + ["--save", f"{position}={file}"] * data.is_buffer
         done = subprocess.run(command, capture_output=True, text=True, errors="replace")
         if done.returncode:
             for phrase, reason in REFUSALS.items():
                 if phrase in done.stderr:
                     raise Skip(reason)
-            if "past the device's limit" in done.stderr:
-                raise Skip("is past the device's limits")
             return f"failed: {done.stderr.strip().splitlines()[-1:]}"
         right = all(data.matches(Path(folder, str(data.position)).read_bytes()) for data in outputs)
     return "passed" if right != (test.get("expect_test_fail") == "true") else "wrong"
+
+
+def verdict_of(path, test, flags):
+    try:
+        result = run_test(path, test, flags)
+        if result == "passed" or not any(flag.startswith("opencl") for flag in flags):
+            return result
+        # It must go wrong in the same way, or a broken from_source.py would excuse anything.
+        own = run_test(path, test, flags, from_source=True)
+        status = re.search(r"cl\w+ gave -\d+", own)
+        if own == result == "wrong" or (status and status[0] in result):
+            raise Skip("fails from source too")
+        return result
+    except Skip as skip:
+        return f"skipped: {skip}"
 
 
 def main():
@@ -147,15 +164,10 @@ def main():
              if path.suffix in (".cl", ".program_test") and re.search(options.match, str(path))]
     tests = [(path, test) for path in paths for test in read_tests(path)][::options.every]
 
-    def verdict(case):
-        try:
-            return run_test(*case, flags)
-        except Skip as skip:
-            return f"skipped: {skip}"
-
     tally = collections.Counter()
     with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
-        for (path, test), result in zip(tests, pool.map(verdict, tests)):
+        verdicts = pool.map(lambda case: verdict_of(*case, flags), tests)
+        for (path, test), result in zip(tests, verdicts):
             is_bad = result.startswith(("failed", "wrong"))
             tally["bad" if is_bad else result] += 1
             if is_bad:
