@@ -57,22 +57,12 @@ bool mustLeaveFromHeader(const Cycle &loop) {
     const auto *instruction = dyn_cast<Instruction>(value);
     return instruction != nullptr && loop.contains(instruction->getParent());
   };
-  SmallVector<const Value *> results;
-  for (const BasicBlock *block : loop.blocks())
-    for (const Instruction &instruction : *block)
-      if (!all_of(instruction.users(), isInside))
-        results.push_back(&instruction);
-
-  // Arithmetic on the header's phis gives the same answer on every further trip.
-  const bool isUnrepeatable = dependsOn(results, [&](const Value &value) {
-    if (!isInside(&value) || isHeaderPhi(value, loop))
-      return Verdict::Stop;
-    const auto *call = dyn_cast<CallInst>(&value);
-    const bool isOpaque = isa<PHINode>(value) || cast<Instruction>(value).mayReadFromMemory() ||
-                          (call != nullptr && !call->getCalledFunction()->isDeclaration());
-    return isOpaque ? Verdict::Found : Verdict::Continue;
+  const bool hasResults = any_of(loop.blocks(), [&](const BasicBlock *block) {
+    return any_of(*block, [&](const Instruction &instruction) {
+      return !isHeaderPhi(instruction, loop) && !all_of(instruction.users(), isInside);
+    });
   });
-  return isUnrepeatable && !isLeftByAllAtOnce(loop);
+  return hasResults && !isLeftByAllAtOnce(loop);
 }
 
 } // namespace spvfit
