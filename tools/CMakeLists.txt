@@ -9,7 +9,6 @@ target_link_libraries(spvfit PRIVATE spvfit::Driver spvfit::SharedLLVM CLI11::CL
 target_precompile_headers(spvfit PRIVATE <CLI/CLI.hpp>)
 
 add_executable(spvfit-runner
-  spvfit-runner/ChooseDevice.cpp
   spvfit-runner/Main.cpp
   spvfit-runner/OpenCLDevice.cpp
   spvfit-runner/VulkanDevice.cpp)

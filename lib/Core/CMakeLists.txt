@@ -19,6 +19,7 @@ add_spvfit_library(Core
     Operation.cpp
     Overflow.cpp
     Shift.cpp
+    Spelling.cpp
     Subgroup.cpp
     Target.cpp
     Type.cpp

@@ -2,7 +2,10 @@
 
 #include "spvfit/Core/Target.h"
 
+#include "spvfit/Core/Spelling.h"
+
 #include <array>
+#include <vector>
 
 namespace spvfit {
 namespace {
@@ -52,10 +55,6 @@ constexpr auto capabilityList = [] {
 
 uint32_t bitOf(Capability capability) { return 1U << static_cast<unsigned>(capability); }
 
-Diagnostic unknown(std::string_view what, std::string_view name, const std::string &known) {
-  return {"unknown " + std::string(what) + " '" + std::string(name) + "'; choose from" + known};
-}
-
 } // namespace
 
 std::span<const Capability> allCapabilities() { return capabilityList; }
@@ -65,13 +64,10 @@ std::string_view capabilityName(Capability capability) {
 }
 
 Result<Capability> parseCapability(std::string_view name) {
-  std::string known;
-  for (Capability capability : allCapabilities()) {
+  for (Capability capability : allCapabilities())
     if (capabilityName(capability) == name)
       return capability;
-    known.append(" ").append(capabilityName(capability));
-  }
-  return unknown("capability", name, known);
+  return unknownName("capability", name, capabilityNames);
 }
 
 Target::Target() : Target(vulkan11) {}
@@ -85,13 +81,13 @@ Target::Target(const Environment &environment) : env(&environment) {
 }
 
 Result<Target> Target::forEnvironment(std::string_view name) {
-  std::string known;
+  std::vector<std::string_view> known;
   for (const Environment &environment : environments) {
     if (environment.name == name)
       return Target(environment);
-    known.append(" ").append(environment.name);
+    known.push_back(environment.name);
   }
-  return unknown("target environment", name, known);
+  return unknownName("target environment", name, known);
 }
 
 Target &Target::enable(Capability capability) {

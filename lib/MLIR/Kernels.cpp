@@ -38,6 +38,7 @@ Target completeTarget(const Request &request, const spirv::TargetEnv &environmen
                       ? request.target
                       : *Target::forEnvironment(environmentName(environment));
   target.maxPushConstantBytes = request.target.maxPushConstantBytes;
+  target.limits = request.target.limits;
   for (Capability capability : allCapabilities()) {
     const auto named = spirv::symbolizeCapability(capabilityName(capability));
     if (request.areCapabilitiesGiven ? request.target.has(capability)

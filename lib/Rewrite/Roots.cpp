@@ -123,7 +123,7 @@ void Roots::addRoot(const Instruction &variable) {
 
 void Roots::packWorkgroupArrays() {
   // A word for each narrow element is faster, so that stays while it is sure to fit.
-  constexpr uint64_t guaranteedBytes = 16384;
+  const uint64_t guaranteedBytes = std::max<uint64_t>(16384, target.limits.workgroupBytes);
   uint64_t widened = 0;
   std::vector<Id> candidates;
   for (const Instruction &global : input.module.globals) {

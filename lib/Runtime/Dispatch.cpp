@@ -2,6 +2,8 @@
 
 #include "spvfit/Runtime/Dispatch.h"
 
+#include "spvfit/Runtime/VulkanFeatures.h"
+
 #include <nlohmann/json.hpp>
 
 /// Buffers travel as byte strings, not as arrays of numbers.
@@ -14,10 +16,24 @@ template <> struct nlohmann::adl_serializer<spvfit::Bytes> {
 
 namespace spvfit {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, name, vulkanMinor, isCpu, capabilities)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceLimits, workgroupBytes, workgroupInvocations,
+                                   workgroupSize, storageBuffers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, name, vulkanMinor, isCpu, capabilities,
+                                   hasWorkgroupInt64Atomics, pushConstantBytes, limits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dispatch, device, api, dimensions, globalOffset, arguments,
                                    vulkanMinor, capabilities, module, entryPoint, workgroupSize,
-                                   workgroups, specialization, pushConstants, buffers)
+                                   workgroups, specialization, pushConstants, buffers,
+                                   uniformBindings)
+
+Target DeviceInfo::target() const {
+  Target result = targetForVersion(VK_MAKE_API_VERSION(0, 1, vulkanMinor, 0));
+  for (Capability capability : capabilities)
+    if (capability != Capability::Int64Atomics || hasWorkgroupInt64Atomics)
+      result.enable(capability);
+  result.maxPushConstantBytes = pushConstantBytes;
+  result.limits = limits;
+  return result;
+}
 
 void Dispatch::setTarget(const Target &target) {
   api = target.api();

@@ -16,9 +16,6 @@ Result<std::vector<Bytes>> runOnVulkan(const Dispatch &dispatch);
 Result<std::vector<DeviceInfo>> listOpenCLDevices();
 Result<std::vector<Bytes>> runOnOpenCL(const Dispatch &dispatch);
 
-/// The position of the device that the dispatch asks for.
-Result<size_t> chooseDevice(const std::vector<DeviceInfo> &devices, const Dispatch &dispatch);
-
 } // namespace spvfit
 
 #endif // SPVFIT_TOOLS_SPVFIT_RUNNER_DEVICES_H

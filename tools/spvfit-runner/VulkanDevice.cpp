@@ -31,6 +31,11 @@ DeviceInfo describe(vk::PhysicalDevice device) {
   for (Capability capability : allCapabilities())
     if (features[capability] == VK_TRUE)
       info.capabilities.push_back(capability);
+  info.hasWorkgroupInt64Atomics = features.workgroupInt64Atomics() == VK_TRUE;
+  const vk::PhysicalDeviceLimits &limits = properties.limits;
+  info.pushConstantBytes = limits.maxPushConstantsSize;
+  info.limits = {limits.maxComputeSharedMemorySize, limits.maxComputeWorkGroupInvocations,
+                 limits.maxComputeWorkGroupSize, limits.maxPerStageDescriptorStorageBuffers};
   return info;
 }
 
@@ -60,6 +65,11 @@ Status checkLimits(const vk::PhysicalDeviceLimits &limits, const Dispatch &dispa
     return past("the workgroup size", limits.maxComputeWorkGroupInvocations);
   if (dispatch.buffers.size() > limits.maxPerStageDescriptorStorageBuffers)
     return past("the number of buffers", limits.maxPerStageDescriptorStorageBuffers);
+  if (dispatch.pushConstants.size() > limits.maxPushConstantsSize)
+    return past("the size of the push constants", limits.maxPushConstantsSize);
+  for (uint32_t binding : dispatch.uniformBindings)
+    if (dispatch.buffers.at(binding).size() > limits.maxUniformBufferRange)
+      return past("the size of a uniform buffer", limits.maxUniformBufferRange);
   for (const Bytes &buffer : dispatch.buffers)
     if (buffer.size() > limits.maxStorageBufferRange)
       return past("the size of a buffer", limits.maxStorageBufferRange);
@@ -127,8 +137,10 @@ private:
   Buffer createBuffer(const Bytes &contents) {
     const size_t wholeWords = std::max<size_t>((contents.size() + 3) / 4, 1) * 4;
     Buffer result;
-    result.buffer =
-        device->createBufferUnique({{}, wholeWords, vk::BufferUsageFlagBits::eStorageBuffer});
+    result.buffer = device->createBufferUnique(
+        {{},
+         wholeWords,
+         vk::BufferUsageFlagBits::eStorageBuffer | vk::BufferUsageFlagBits::eUniformBuffer});
     const vk::MemoryRequirements needs = device->getBufferMemoryRequirements(*result.buffer);
 
     // Vulkan guarantees that such a type exists.
@@ -149,19 +161,24 @@ private:
   }
 
   void createDescriptors() {
-    constexpr auto kind = vk::DescriptorType::eStorageBuffer;
+    using enum vk::DescriptorType;
+    auto kindOf = [&](uint32_t binding) {
+      return dispatch.uniformBindings.contains(binding) ? eUniformBuffer : eStorageBuffer;
+    };
     const auto count = static_cast<uint32_t>(buffers.size());
     std::vector<vk::DescriptorSetLayoutBinding> bindings;
     bindings.reserve(count);
     for (uint32_t binding = 0; binding < count; ++binding)
-      bindings.emplace_back(binding, kind, 1, vk::ShaderStageFlagBits::eCompute);
+      bindings.emplace_back(binding, kindOf(binding), 1, vk::ShaderStageFlagBits::eCompute);
     setLayout = device->createDescriptorSetLayoutUnique({{}, bindings});
-    const vk::DescriptorPoolSize size(kind, std::max(count, 1U));
-    pool = device->createDescriptorPoolUnique({{}, 1, size});
+    const std::array sizes{vk::DescriptorPoolSize(eStorageBuffer, count + 1),
+                           vk::DescriptorPoolSize(eUniformBuffer, count + 1)};
+    pool = device->createDescriptorPoolUnique({{}, 1, sizes});
     set = device->allocateDescriptorSets({*pool, *setLayout}).front();
     for (uint32_t binding = 0; binding < count; ++binding) {
       const vk::DescriptorBufferInfo range(*buffers[binding].buffer, 0, VK_WHOLE_SIZE);
-      device->updateDescriptorSets(vk::WriteDescriptorSet(set, binding, 0, kind, {}, range), {});
+      device->updateDescriptorSets(
+          vk::WriteDescriptorSet(set, binding, 0, kindOf(binding), {}, range), {});
     }
   }
 

@@ -8,6 +8,7 @@
 #include "spvfit/Core/Diagnostic.h"
 #include "spvfit/Core/Type.h"
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -49,6 +50,14 @@ struct Environment {
   bool embedded = false;
 };
 
+/// What a device allows a compute shader. Zero stands for a limit that is not known.
+struct DeviceLimits {
+  uint32_t workgroupBytes = 0;
+  uint32_t workgroupInvocations = 0;
+  std::array<uint32_t, 3> workgroupSize{};
+  uint32_t storageBuffers = 0;
+};
+
 class Target {
 public:
   /// Plain Vulkan 1.1: 32-bit only.
@@ -75,6 +84,7 @@ public:
   unsigned defaultIndexWidth() const;
 
   unsigned maxPushConstantBytes = 128;
+  DeviceLimits limits;
 
 private:
   explicit Target(const Environment &environment);

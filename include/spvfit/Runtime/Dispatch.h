@@ -11,6 +11,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 #include <vector>
 
 namespace spvfit {
@@ -23,6 +24,14 @@ struct DeviceInfo {
   unsigned vulkanMinor = 0;
   bool isCpu = false;
   std::vector<Capability> capabilities;
+
+  // For Vulkan, where Int64Atomics above is the feature for buffers alone.
+  bool hasWorkgroupInt64Atomics = false;
+  uint32_t pushConstantBytes = 0;
+  DeviceLimits limits = {};
+
+  /// All that a Vulkan device has.
+  Target target() const;
 };
 
 /// One run of one compute entry point.
@@ -45,6 +54,8 @@ struct Dispatch {
   // For Vulkan.
   std::map<uint32_t, uint32_t> specialization;
   Bytes pushConstants;
+  /// The buffers that are not storage buffers.
+  std::set<uint32_t> uniformBindings;
 
   // For OpenCL.
   unsigned dimensions = 1;
@@ -54,6 +65,9 @@ struct Dispatch {
 
   void setTarget(const Target &target);
 };
+
+/// The position of the device that the dispatch asks for.
+Result<size_t> chooseDevice(const std::vector<DeviceInfo> &devices, const Dispatch &dispatch);
 
 /// For Dispatch, std::vector<DeviceInfo> and std::vector<Bytes>.
 template <typename Message> Bytes encode(const Message &message);

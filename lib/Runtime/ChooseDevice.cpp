@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Devices.h"
+#include "spvfit/Runtime/Dispatch.h"
 
 #include <algorithm>
 #include <cctype>
