@@ -1,11 +1,14 @@
 add_executable(spvfit
   spvfit/CompileCommand.cpp
+  spvfit/Depfile.cpp
   spvfit/DevicesCommand.cpp
   spvfit/Main.cpp
+  spvfit/Parallel.cpp
   spvfit/RunCommand.cpp
-  spvfit/SourceFlags.cpp)
+  spvfit/SourceFlags.cpp
+  spvfit/Terminal.cpp)
 target_compile_definitions(spvfit PRIVATE SPVFIT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(spvfit PRIVATE spvfit::Driver spvfit::SharedLLVM CLI11::CLI11)
+target_link_libraries(spvfit PRIVATE spvfit::Driver spvfit::SharedLLVM ${SPVFIT_CLANG_LIBRARY} CLI11::CLI11)
 target_precompile_headers(spvfit PRIVATE <CLI/CLI.hpp>)
 
 add_executable(spvfit-runner

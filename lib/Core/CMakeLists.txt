@@ -18,6 +18,7 @@ add_spvfit_library(Core
     Lanes.cpp
     Operation.cpp
     Overflow.cpp
+    Report.cpp
     Shift.cpp
     Spelling.cpp
     Subgroup.cpp

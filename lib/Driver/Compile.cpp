@@ -2,6 +2,7 @@
 
 #include "spvfit/Driver/Compile.h"
 
+#include "Includes.h"
 #include "LlvmRoute.h"
 #include "MlirRoute.h"
 #include "SpirvRoute.h"
@@ -12,9 +13,11 @@
 namespace spvfit {
 namespace {
 
-Result<Compiled> compileFromOpenCLC(const Source &source, const CompileOptions &options) {
+Result<Compiled> compileFromOpenCLC(const Source &source, const CompileOptions &options,
+                                    Report *report) {
   llvm::LLVMContext context;
   std::vector<Diagnostic> warnings;
+  const IncludeRecorder includes;
   const auto module = compileOpenCLC(
       context, source.path, source.contents,
       {options.defines, options.includeDirectories, options.openCLStandard}, options.target,
@@ -22,18 +25,37 @@ Result<Compiled> compileFromOpenCLC(const Source &source, const CompileOptions &
   if (!module)
     return module.error();
   markDebugInfoTemporary(**module);
-  Result<Compiled> compiled = compileModule(**module, options, options.optimize.value_or(true));
-  if (compiled)
-    compiled->warnings.insert(compiled->warnings.begin(), warnings.begin(), warnings.end());
+  Result<Compiled> compiled =
+      compileModule(**module, options, options.optimize.value_or(true), report);
+  if (!compiled)
+    return compiled;
+  compiled->warnings.insert(compiled->warnings.begin(), warnings.begin(), warnings.end());
+  compiled->includes = includes.files();
   return compiled;
 }
 
-Result<Compiled> compileFromLlvmIr(const Source &source, const CompileOptions &options) {
+Result<Compiled> compileFromLlvmIr(const Source &source, const CompileOptions &options,
+                                   Report *report) {
   llvm::LLVMContext context;
   const auto module = readLlvmIr(context, source);
   if (!module)
     return module.error();
-  return compileModule(**module, options, options.optimize.value_or(false));
+  return compileModule(**module, options, options.optimize.value_or(false), report);
+}
+
+Result<Compiled> route(const Source &source, const CompileOptions &options, Report *report) {
+  switch (source.language) {
+  case Language::Mlir:
+    return compileFromMlir(source, options, report);
+  case Language::Spirv:
+  case Language::SpirvAssembly:
+    return compileFromSpirv(source, options, report);
+  case Language::OpenCLC:
+    return compileFromOpenCLC(source, options, report);
+  case Language::LlvmIr:
+    break;
+  }
+  return compileFromLlvmIr(source, options, report);
 }
 
 } // namespace
@@ -49,24 +71,22 @@ std::optional<Language> languageFor(std::string_view suffix) {
 }
 
 Result<Compiled> compile(const Source &source, const CompileOptions &options) {
-  const bool isSpirv =
-      source.language == Language::Spirv || source.language == Language::SpirvAssembly;
   if (options.outputKind == OutputKind::Mlir && source.language != Language::Mlir)
     return Diagnostic{"--emit mlir needs an MLIR input", {source.path}};
-  if (options.outputKind == OutputKind::LlvmIr && isSpirv)
+  if (options.outputKind == OutputKind::LlvmIr && isSpirv(source.language))
     return Diagnostic{"--emit llvm does not apply to a SPIR-V input", {source.path}};
-  switch (source.language) {
-  case Language::Mlir:
-    return compileFromMlir(source, options);
-  case Language::Spirv:
-  case Language::SpirvAssembly:
-    return compileFromSpirv(source, options);
-  case Language::OpenCLC:
-    return compileFromOpenCLC(source, options);
-  case Language::LlvmIr:
-    break;
-  }
-  return compileFromLlvmIr(source, options);
+  return route(source, options, nullptr);
+}
+
+std::optional<Report> makeReport(const Source &source, const CompileOptions &options) {
+  Report report{options.target};
+  if (!route(source, options, &report) && report.entries.empty())
+    return std::nullopt;
+  for (ReportEntry &entry : report.entries)
+    if (entry.location.file.empty())
+      entry.location.file = source.path;
+  report.finish();
+  return report;
 }
 
 } // namespace spvfit

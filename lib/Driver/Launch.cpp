@@ -47,6 +47,8 @@ Status bind(Dispatch &dispatch, const KernelInfo &kernel, const ArgumentInfo &ar
     if (kernel.maxBufferBytes && bytes.size() > *kernel.maxBufferBytes)
       return Diagnostic{subject + ", but the kernel can address only " +
                         std::to_string(*kernel.maxBufferBytes)};
+    // A finished shader may leave gaps between its bindings.
+    dispatch.buffers.resize(std::max<size_t>(dispatch.buffers.size(), argument.binding));
     dispatch.buffers.push_back(std::exchange(bytes, {}));
   } else if (argument.kind == ArgumentKind::Value) {
     // A vector of three is as large as one of four.
@@ -68,9 +70,6 @@ Status bind(Dispatch &dispatch, const KernelInfo &kernel, const ArgumentInfo &ar
 } // namespace
 
 Result<const KernelInfo *> findKernel(const Reflection &reflection, std::string_view name) {
-  if (reflection.kernels.empty())
-    return Diagnostic{
-        "a SPIR-V input does not say what its arguments are; run the kernel's source"};
   std::string names;
   for (const KernelInfo &kernel : reflection.kernels) {
     if (kernel.name == name || (name.empty() && reflection.kernels.size() == 1))

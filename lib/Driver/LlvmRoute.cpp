@@ -7,6 +7,7 @@
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/LLVM/Legalize.h"
 #include "spvfit/LLVM/Passes.h"
+#include "spvfit/LLVM/Survey.h"
 #include "spvfit/OpenCL/Builtins.h"
 #include "spvfit/OpenCL/Writer.h"
 #include "spvfit/SPIRV/Tools.h"
@@ -53,14 +54,35 @@ void dropOtherKernels(Module &module, StringRef name) {
       function.eraseFromParent();
 }
 
-void warnOfBufferLimits(const Module &module, Compiled &compiled) {
+/// Each completes the sentence "kernel 'k' ...".
+std::vector<std::string> limitsThatBind(const KernelInfo &kernel, const DeviceLimits &limits) {
+  std::vector<std::string> phrases;
+  if (kernel.maxBufferBytes)
+    phrases.push_back("keeps buffer addresses in 32 bits, so no buffer may exceed " +
+                      std::to_string(*kernel.maxBufferBytes) +
+                      " bytes; --index-width 64 lifts the limit");
+  auto check = [&](uint64_t needed, const Twine &what, uint32_t limit) {
+    if (limit != 0 && needed > limit)
+      phrases.push_back(
+          ("needs " + Twine(needed) + " " + what + ", and the device promises only " + Twine(limit))
+              .str());
+  };
+  check(std::ranges::count(kernel.arguments, ArgumentKind::Buffer, &ArgumentInfo::kind) +
+            (kernel.valueBinding ? 1 : 0),
+        "storage buffers", limits.storageBuffers);
+  const WorkgroupSize size = kernel.requiredWorkgroupSize.value_or(WorkgroupSize{});
+  check(SaturatingMultiply<uint64_t>(uint64_t{size[0]} * size[1], size[2]),
+        "invocations in a workgroup", limits.workgroupInvocations);
+  for (size_t axis = 0; axis < size.size(); ++axis)
+    check(size[axis], Twine("invocations along ") + Twine("XYZ"[axis]), limits.workgroupSize[axis]);
+  return phrases;
+}
+
+void warnOfLimits(const Module &module, const DeviceLimits &limits, Compiled &compiled) {
   for (const KernelInfo &kernel : compiled.reflection.kernels)
-    if (kernel.maxBufferBytes)
-      compiled.warnings.push_back(
-          {"kernel '" + kernel.name +
-               "' keeps buffer addresses in 32 bits, so no buffer may exceed " +
-               std::to_string(*kernel.maxBufferBytes) + " bytes; --index-width 64 lifts the limit",
-           locationOf(*module.getFunction(kernel.name)), true});
+    for (const std::string &phrase : limitsThatBind(kernel, limits))
+      compiled.warnings.push_back({"kernel '" + kernel.name + "' " + phrase,
+                                   locationOf(*module.getFunction(kernel.name)), true});
 }
 
 Result<std::string> finishSpirv(const spirv::Words &words, const CompileOptions &options) {
@@ -74,7 +96,8 @@ Result<std::string> finishSpirv(const spirv::Words &words, const CompileOptions 
 
 void markDebugInfoTemporary(Module &module) { module.getOrInsertNamedMetadata(temporaryDebugInfo); }
 
-Result<Compiled> compileModule(Module &module, const CompileOptions &options, bool shouldOptimize) {
+Result<Compiled> compileModule(Module &module, const CompileOptions &options, bool shouldOptimize,
+                               Report *report) {
   const bool isVulkan = options.target.api() == Api::Vulkan;
   dropOtherKernels(module, options.onlyKernel);
   if (Status status = checkInput(module); !status)
@@ -93,14 +116,20 @@ Result<Compiled> compileModule(Module &module, const CompileOptions &options, bo
       return status.error();
   }
 
+  if (report != nullptr && report->entries.empty())
+    survey(module, *report);
   const Result<Reflection> reflection = isVulkan ? legalizeForVulkan(module, options.target)
                                                  : legalizeForOpenCL(module, options.target);
   if (!reflection)
     return reflection.error();
+  if (report != nullptr) {
+    countInstructions(module, *report);
+    return Compiled{};
+  }
   if (Status status = verify(module, "legalization failed, which is a fault in spvfit"); !status)
     return status.error();
   Compiled compiled{{}, *reflection, {}};
-  warnOfBufferLimits(module, compiled);
+  warnOfLimits(module, options.target.limits, compiled);
   if (options.outputKind == OutputKind::LlvmIr)
     compiled.output = printIr(module);
 

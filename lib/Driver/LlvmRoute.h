@@ -18,9 +18,10 @@ Result<std::unique_ptr<llvm::Module>> readLlvmIr(llvm::LLVMContext &context, con
 /// Marks the module's debug information as spvfit's own, to be left out of --emit llvm.
 void markDebugInfoTemporary(llvm::Module &module);
 
-/// The module may call OpenCL C's builtins.
+/// The module may call OpenCL C's builtins. With a report this stops after legalization,
+/// and gives no output. A report that has entries already comes with a marked module.
 Result<Compiled> compileModule(llvm::Module &module, const CompileOptions &options,
-                               bool shouldOptimize);
+                               bool shouldOptimize, Report *report = nullptr);
 
 } // namespace spvfit
 

@@ -7,11 +7,13 @@
 
 namespace spvfit {
 
-Result<Compiled> compileFromMlir(const Source &source, const CompileOptions &options) {
+Result<Compiled> compileFromMlir(const Source &source, const CompileOptions &options,
+                                 Report *report) {
   const mlirhost::Request request{options.target, options.isEnvironmentGiven,
                                   options.areCapabilitiesGiven, options.indexWidth};
   llvm::LLVMContext context;
-  const auto translated = mlirhost::translateText(context, source.path, source.contents, request);
+  const auto translated =
+      mlirhost::translateText(context, source.path, source.contents, request, report);
   if (!translated)
     return translated.error();
   markDebugInfoTemporary(*translated->module);
@@ -19,8 +21,8 @@ Result<Compiled> compileFromMlir(const Source &source, const CompileOptions &opt
   CompileOptions completed = options;
   completed.target = translated->target;
   Result<Compiled> compiled =
-      compileModule(*translated->module, completed, options.optimize.value_or(false));
-  if (!compiled)
+      compileModule(*translated->module, completed, options.optimize.value_or(false), report);
+  if (!compiled || report != nullptr)
     return compiled;
   compiled->target = completed.target;
   if (options.outputKind == OutputKind::Mlir) {

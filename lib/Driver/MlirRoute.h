@@ -7,7 +7,8 @@
 
 namespace spvfit {
 
-Result<Compiled> compileFromMlir(const Source &source, const CompileOptions &options);
+Result<Compiled> compileFromMlir(const Source &source, const CompileOptions &options,
+                                 Report *report);
 
 } // namespace spvfit
 

@@ -12,18 +12,9 @@
 namespace spvfit {
 namespace {
 
-Result<spirv::Words> wordsOf(const Source &source, const Target &target) {
-  if (source.language == Language::SpirvAssembly)
-    return spirv::assemble(source.contents, target);
-  if (source.contents.empty() || source.contents.size() % sizeof(uint32_t) != 0)
-    return Diagnostic{"this is not SPIR-V: its size is not a positive multiple of 4 bytes"};
-  spirv::Words words(source.contents.size() / sizeof(uint32_t));
-  std::memcpy(words.data(), source.contents.data(), source.contents.size());
-  return words;
-}
-
-Result<Compiled> rewriteSource(const Source &source, const CompileOptions &options) {
-  RewriteOptions rewriting{options.target};
+Result<Compiled> rewriteSource(const Source &source, const CompileOptions &options,
+                               Report *report) {
+  RewriteOptions rewriting{.target = options.target, .report = report};
   for (llvm::StringRef assignment : options.frozenConstants) {
     const auto [name, value] = assignment.split('=');
     uint32_t id = 0;
@@ -53,14 +44,25 @@ Diagnostic placed(Diagnostic diagnostic, const Source &source) {
 
 } // namespace
 
+Result<spirv::Words> wordsOf(const Source &source, const Target &target) {
+  if (source.language == Language::SpirvAssembly)
+    return spirv::assemble(source.contents, target);
+  if (source.contents.empty() || source.contents.size() % sizeof(uint32_t) != 0)
+    return Diagnostic{"this is not SPIR-V: its size is not a positive multiple of 4 bytes"};
+  spirv::Words words(source.contents.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), source.contents.data(), source.contents.size());
+  return words;
+}
+
 Result<std::string> formatSpirv(const spirv::Words &words, const CompileOptions &options) {
   if (options.outputKind == OutputKind::SpirvAssembly)
     return spirv::disassemble(words, options.target);
   return std::string(reinterpret_cast<const char *>(words.data()), words.size() * sizeof(uint32_t));
 }
 
-Result<Compiled> compileFromSpirv(const Source &source, const CompileOptions &options) {
-  Result<Compiled> compiled = rewriteSource(source, options);
+Result<Compiled> compileFromSpirv(const Source &source, const CompileOptions &options,
+                                  Report *report) {
+  Result<Compiled> compiled = rewriteSource(source, options, report);
   if (!compiled)
     return placed(compiled.error(), source);
   for (Diagnostic &warning : compiled->warnings)

@@ -8,7 +8,11 @@
 
 namespace spvfit {
 
-Result<Compiled> compileFromSpirv(const Source &source, const CompileOptions &options);
+Result<Compiled> compileFromSpirv(const Source &source, const CompileOptions &options,
+                                  Report *report);
+
+/// Of a binary, or of assembly text.
+Result<spirv::Words> wordsOf(const Source &source, const Target &target);
 
 /// As a binary or as text, whichever the options ask for. Every route ends here.
 Result<std::string> formatSpirv(const spirv::Words &words, const CompileOptions &options);

@@ -22,6 +22,7 @@ add_spvfit_library(LLVM
     PhysicalPointers.cpp
     PointerAnalysis.cpp
     RootMemory.cpp
+    Survey.cpp
     Twins.cpp
     Types.cpp
     ValueMap.cpp

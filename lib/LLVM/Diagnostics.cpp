@@ -17,19 +17,6 @@ const DILocation *ownLocation(const Instruction &instruction) {
   return location != nullptr && location->getLine() != 0 ? location : nullptr;
 }
 
-std::string operationName(const Instruction &instruction) {
-  if (const auto *call = dyn_cast<CallBase>(&instruction))
-    if (const Function *callee = call->getCalledFunction())
-      return callee->isIntrinsic() && callee->getIntrinsicID() != Intrinsic::not_intrinsic
-                 ? Intrinsic::getBaseName(callee->getIntrinsicID()).str()
-                 : sourceName(*callee);
-  if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction))
-    return "atomicrmw " + AtomicRMWInst::getOperationName(update->getOperation()).str();
-  return std::string(instruction.isAtomic() && !isa<AtomicCmpXchgInst>(instruction) ? "atomic "
-                                                                                    : "") +
-         instruction.getOpcodeName();
-}
-
 std::string typePhrase(const Instruction &instruction) {
   if (const auto *cast = dyn_cast<CastInst>(&instruction))
     return " from " + typeName(*cast->getSrcTy()) + " to " + typeName(*cast->getDestTy());
@@ -75,6 +62,19 @@ std::string typeName(const Type &type) {
 std::string sourceName(const Function &function) {
   const std::string name = demangle(function.getName());
   return name.substr(0, name.find('('));
+}
+
+std::string operationName(const Instruction &instruction) {
+  if (const auto *call = dyn_cast<CallBase>(&instruction))
+    if (const Function *callee = call->getCalledFunction())
+      return callee->isIntrinsic() && callee->getIntrinsicID() != Intrinsic::not_intrinsic
+                 ? Intrinsic::getBaseName(callee->getIntrinsicID()).str()
+                 : sourceName(*callee);
+  if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction))
+    return "atomicrmw " + AtomicRMWInst::getOperationName(update->getOperation()).str();
+  return std::string(instruction.isAtomic() && !isa<AtomicCmpXchgInst>(instruction) ? "atomic "
+                                                                                    : "") +
+         instruction.getOpcodeName();
 }
 
 Diagnostic refuse(const Instruction &instruction, const Twine &reason) {

@@ -187,6 +187,7 @@ const Lanes &ValueMap::importPart(Value *part, const Value *old) {
     BasicBlock &entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
     at.SetInsertPoint(&entry, entry.begin());
   }
+  at.SetCurrentDebugLocation(builder.getCurrentDebugLocation());
   Type *type = part->getType();
   const llvm::KnownBits known = knownBitsOf(old, scalarOf(type).width);
   for (unsigned lane = 0; lane < laneCount(type); ++lane)

@@ -18,6 +18,7 @@ add_spvfit_library(MLIR
     Legalize.cpp
     Passes.cpp
     Support.cpp
+    Survey.cpp
     Translate.cpp
     TranslateArithmetic.cpp
     TypeConverter.cpp

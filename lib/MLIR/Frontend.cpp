@@ -4,6 +4,7 @@
 
 #include "Stages.h"
 #include "Translate.h"
+#include "spvfit/Core/Report.h"
 
 #include <llvm/IR/Module.h>
 #include <mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h>
@@ -135,7 +136,7 @@ Result<std::string> legalizeText(const std::string &path, const std::string &tex
 }
 
 Result<Translated> translateText(llvm::LLVMContext &context, const std::string &path,
-                                 const std::string &text, const Request &request) {
+                                 const std::string &text, const Request &request, Report *report) {
   Input input(path, text);
   if (!input.module)
     return input.error();
@@ -147,6 +148,11 @@ Result<Translated> translateText(llvm::LLVMContext &context, const std::string &
   const Result<Options> options = resolveOptions(scopes.front(), request);
   if (!options)
     return Diagnostic{options.error().message, {path}};
+  if (report != nullptr) {
+    report->target = options->target;
+    for (Operation *scope : scopes)
+      survey(scope, path, *options, *report);
+  }
 
   auto module = std::make_unique<llvm::Module>(path, context);
   Translator translator(*module, *options);

@@ -8,7 +8,14 @@
 
 #include "Support.h"
 
+namespace spvfit {
+struct Report;
+} // namespace spvfit
+
 namespace spvfit::mlirhost {
+
+/// Only for a report: adds an entry for each operation, and makes its number the operation's line.
+void survey(Operation *scope, const std::string &path, const Options &options, Report &report);
 
 /// Refuses types and operations that cannot be made exact on the target.
 LogicalResult checkInput(Operation *scope, const Options &options);

@@ -16,6 +16,7 @@ add_spvfit_library(Rewrite
     Roots.cpp
     StageInterface.cpp
     Subgroups.cpp
+    Survey.cpp
     TypeMap.cpp
     ValueMap.cpp
     Views.cpp

@@ -95,16 +95,16 @@ void fitExtension(spirv::Builder &builder, std::string_view extension, unsigned 
 
 } // namespace
 
-bool declaresOnlyWhatTargetHas(const spirv::Module &module, const Target &target) {
-  const auto isLacking = [&](const Row &row) {
-    return !target.has(row.needs) &&
-           std::ranges::any_of(module.capabilities, declares(row.declared));
-  };
-  return std::ranges::none_of(rows, isLacking) &&
-         std::ranges::none_of(nativeTypes, [&](const NativeType &type) {
-           return !target.hasScalar(type.scalar) &&
-                  std::ranges::any_of(module.extensions, names(type.extension));
-         });
+std::set<Capability> declaredAndLacking(const spirv::Module &module, const Target &target) {
+  std::set<Capability> lacking;
+  for (const Row &row : rows)
+    if (!target.has(row.needs) && std::ranges::any_of(module.capabilities, declares(row.declared)))
+      lacking.insert(row.needs);
+  for (const NativeType &type : nativeTypes)
+    if (!target.hasScalar(type.scalar) &&
+        std::ranges::any_of(module.extensions, names(type.extension)))
+      lacking.insert(std::ranges::find(rows, type.capability, &Row::declared)->needs);
+  return lacking;
 }
 
 void fitCapabilities(spirv::Builder &builder, const Target &target) {

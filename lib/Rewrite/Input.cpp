@@ -161,4 +161,12 @@ std::string Input::instructionSet(const Instruction &instruction) const {
   return spirv::readString(definition(idAt(instruction, 0)).operands);
 }
 
+void Input::followLines(const Instruction &instruction, Location &location) const {
+  if (instruction.opcode == spv::OpLine)
+    location = {spirv::readString(definition(idAt(instruction, 0)).operands),
+                wordAt(instruction, 1), wordAt(instruction, 2)};
+  else if (instruction.opcode == spv::OpNoLine)
+    location = {};
+}
+
 } // namespace spvfit::rewriter

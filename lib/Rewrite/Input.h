@@ -8,6 +8,7 @@
 #ifndef SPVFIT_LIB_REWRITE_INPUT_H
 #define SPVFIT_LIB_REWRITE_INPUT_H
 
+#include "spvfit/Core/Diagnostic.h"
 #include "spvfit/Core/Type.h"
 #include "spvfit/SPIRV/Module.h"
 
@@ -97,6 +98,8 @@ public:
   std::string describe(const Type &described) const;
   /// The set that an OpExtInst belongs to.
   std::string instructionSet(const Instruction &instruction) const;
+  /// Moves `location` if the instruction is OpLine or OpNoLine.
+  void followLines(const Instruction &instruction, Location &location) const;
 
   spirv::Module module;
 

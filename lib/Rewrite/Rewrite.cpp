@@ -62,6 +62,11 @@ Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOpti
   rewriter::Input input(std::move(parsed->module));
   rewriter::Rewriter host(input, target);
   const bool fits = !isExtended && host.fits();
+  if (Report *report = options.report) {
+    *report = {.target = target, .hasForeignTypes = isExtended, .isCounted = fits};
+    if (!fits)
+      host.reportTo(*report);
+  }
   if (fits && options.frozenConstants.empty() && !options.freezesDefaults)
     return Rewritten{original};
   Result<Rewritten> rewritten = fits ? Rewritten{input.module.serialize()} : host.run();
@@ -92,7 +97,7 @@ bool needsRewriting(const spirv::Words &words, const Target &target) {
   constexpr uint32_t capability = 2U << spv::WordCountShift | spv::OpCapability;
   for (size_t at = 5; at + 1 < words.size() && words[at] == capability; at += 2)
     head.capabilities.push_back({spv::OpCapability, {}, {}, {words[at + 1]}});
-  return !rewriter::declaresOnlyWhatTargetHas(head, target);
+  return !rewriter::declaredAndLacking(head, target).empty();
 }
 
 Result<Rewritten> rewrite(const spirv::Words &words, const RewriteOptions &options) {

@@ -33,7 +33,7 @@ Rewriter::Rewriter(Input &input, const Target &target) : input(input), target(ta
 
 bool Rewriter::fits() const {
   // With Int8 or Int16 declared, the validator does not ask for the storage capability.
-  return declaresOnlyWhatTargetHas(input.module, target) && !roots.anyLacksStorage();
+  return declaredAndLacking(input.module, target).empty() && !roots.anyLacksStorage();
 }
 
 Result<Rewritten> Rewriter::run() {
@@ -48,6 +48,8 @@ Result<Rewritten> Rewriter::run() {
   for (auto &[name, helper] : helpers)
     output.module.functions.push_back(std::move(helper));
   output.finish();
+  if (survey)
+    survey->count(output.module);
   fitCapabilities(builder, target);
   result.words = output.module.serialize();
   result.isLegalized = true;
@@ -62,9 +64,13 @@ Status Rewriter::visitFunction(const spirv::Function &function) {
   for (const spirv::Block &block : function.blocks) {
     output.list = &rewritten.blocks.emplace_back(spirv::Block{block.label, {}}).instructions;
     values.startBlock();
-    for (const Instruction &instruction : block.instructions)
+    for (const Instruction &instruction : block.instructions) {
+      const size_t before = output.list->size();
       if (Status status = visit(instruction); !status)
         return status;
+      if (survey)
+        survey->charge(instruction, std::span(*output.list).subspan(before));
+    }
   }
   return Success{};
 }
@@ -109,11 +115,7 @@ bool Rewriter::isAffected(const Instruction &instruction) {
 }
 
 Status Rewriter::visit(const Instruction &instruction) {
-  if (instruction.opcode == spv::OpLine)
-    location = {spirv::readString(input.definition(idAt(instruction, 0)).operands),
-                wordAt(instruction, 1), wordAt(instruction, 2)};
-  else if (instruction.opcode == spv::OpNoLine)
-    location = {};
+  input.followLines(instruction, location);
   if (!isAffected(instruction)) {
     output.append(instruction);
     return Success{};

@@ -8,6 +8,7 @@
 #define SPVFIT_LIB_REWRITE_REWRITER_H
 
 #include "Place.h"
+#include "Survey.h"
 #include "spvfit/Core/Operation.h"
 #include "spvfit/Core/TypePlan.h"
 #include "spvfit/Rewrite/Rewrite.h"
@@ -24,6 +25,8 @@ public:
   /// Whether the target can run the input as it is.
   bool fits() const;
   Result<Rewritten> run();
+  /// Lists the input's instructions in the report, and makes run() count what they become.
+  void reportTo(Report &report) { survey.emplace(input, roots, report); }
 
 private:
   // Rewriter.cpp
@@ -130,6 +133,7 @@ private:
   Location location;
   uint32_t highestSpecId = 0;
   Rewritten result;
+  std::optional<Survey> survey;
 };
 
 /// The core's recipe for an instruction on integers or a conversion, if it is one.
@@ -142,8 +146,8 @@ inline bool needsWordOperands(spv::Op opcode) {
 }
 bool isSubgroupOperation(spv::Op opcode);
 
-/// Whether the target has every capability and extension that is about types.
-bool declaresOnlyWhatTargetHas(const spirv::Module &module, const Target &target);
+/// What the target lacks of the module's capabilities and extensions that are about types.
+std::set<Capability> declaredAndLacking(const spirv::Module &module, const Target &target);
 /// Removes those that it lacks, and declares those that the rewritten module needs.
 void fitCapabilities(spirv::Builder &builder, const Target &target);
 

@@ -5,6 +5,7 @@
 #ifndef SPVFIT_TOOLS_SPVFIT_COMMANDS_H
 #define SPVFIT_TOOLS_SPVFIT_COMMANDS_H
 
+#include "Terminal.h"
 #include "spvfit/Driver/Compile.h"
 
 #include <CLI/CLI.hpp>
@@ -15,28 +16,44 @@ enum ExitStatus : uint8_t { Succeeded = 0, Refused = 1, BadCommandLine = 2 };
 
 /// Prints the diagnostic and returns `status`.
 int fail(const Diagnostic &diagnostic, ExitStatus status = Refused);
+/// The same, where a fault that has a file is in that file and any other on the command line.
+int failByPlace(const Diagnostic &diagnostic);
 
-/// Parses the command line. Returns the exit status if there is no more to do.
+/// Adds --color and parses the command line. Returns the exit status if there is no more to do.
 std::optional<int> parseCommandLine(CLI::App &app, std::vector<std::string> arguments);
 
-/// The input, the target, and the flags of the front ends.
+/// The flags that name a target.
+class TargetFlags {
+public:
+  explicit TargetFlags(CLI::App &app);
+  /// Sets the target, once the command line is parsed.
+  Status resolve(CompileOptions &options) const;
+
+  std::string device;
+
+private:
+  std::string profile;
+  std::string environment;
+  std::vector<std::string> capabilities;
+};
+
+/// The inputs, the target, and the flags of the front ends.
 class SourceFlags {
 public:
-  explicit SourceFlags(CLI::App &app);
+  SourceFlags(CLI::App &app, bool takesSeveral);
 
   /// Completes `options` once the command line is parsed.
   Status resolve();
-  /// Prints any warnings.
-  Result<Compiled> compile() const;
+  Result<Source> read(const std::string &path) const;
 
+  std::vector<std::string> paths;
+  TargetFlags target;
   CompileOptions options;
 
 private:
-  std::string path;
+  Result<Language> languageOf(const std::string &path) const;
+
   std::string languageName;
-  Language language = Language::OpenCLC;
-  std::string environment;
-  std::vector<std::string> capabilities;
   std::optional<unsigned> optimizationLevel;
 };
 

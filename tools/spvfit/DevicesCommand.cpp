@@ -2,30 +2,57 @@
 
 #include "Commands.h"
 #include "spvfit/Driver/Launch.h"
+#include "spvfit/Runtime/Profiles.h"
 
 namespace spvfit {
+namespace {
 
-static void print(const DeviceInfo &device, unsigned position, Api api) {
+void printCapabilities(const std::function<bool(Capability)> &isPresent, Api api) {
   std::string has;
   std::string lacks;
   for (Capability capability : allCapabilities()) {
     // The storage capabilities come last, and only Vulkan has them.
     if (api == Api::OpenCL && capability >= Capability::StorageBuffer8BitAccess)
       break;
-    std::string &list = std::ranges::count(device.capabilities, capability) != 0 ? has : lacks;
+    std::string &list = isPresent(capability) ? has : lacks;
     list.append(list.empty() ? "" : ",").append(capabilityName(capability));
   }
-  std::cout << position << ": " << device.name << ", "
-            << (api == Api::Vulkan ? "Vulkan 1." + std::to_string(device.vulkanMinor) : "OpenCL")
-            << "\n   has:   " << (has.empty() ? "no optional type" : has)
+  std::cout << "   has:   " << (has.empty() ? "no optional type" : has)
             << "\n   lacks: " << (lacks.empty() ? "nothing" : lacks) << '\n';
 }
 
-int devicesCommand(std::vector<std::string> arguments) {
-  CLI::App app("Lists the devices, and the types that each has and lacks.", "spvfit devices");
-  if (const std::optional<int> status = parseCommandLine(app, std::move(arguments)))
-    return *status;
+void printLimits(const Target &target) {
+  const DeviceLimits &limits = target.limits;
+  std::cout << "   limit: " << target.maxPushConstantBytes << " bytes of push constants";
+  for (const auto &[limit, what] : {std::pair{limits.storageBuffers, " storage buffers"},
+                                    {limits.workgroupInvocations, " invocations in a workgroup"},
+                                    {limits.workgroupBytes, " bytes of workgroup memory"}})
+    if (limit != 0)
+      std::cout << ", " << limit << what;
+  std::cout << '\n';
+}
 
+void print(std::string_view name, const Target &target) {
+  std::cout << name << ", " << target.environment().name << '\n';
+  printCapabilities([&](Capability capability) { return target.has(capability); }, target.api());
+  if (target.api() == Api::Vulkan)
+    printLimits(target);
+}
+
+void print(const DeviceInfo &device, unsigned position, Api api) {
+  std::cout << position << ": " << device.name << ", "
+            << (api == Api::Vulkan ? "Vulkan 1." + std::to_string(device.vulkanMinor) : "OpenCL")
+            << '\n';
+  printCapabilities(
+      [&](Capability capability) {
+        return std::ranges::count(device.capabilities, capability) != 0;
+      },
+      api);
+  if (api == Api::Vulkan)
+    printLimits(device.target());
+}
+
+int listLiveDevices() {
   // One API may have no driver while the other works.
   std::vector<Diagnostic> problems;
   bool foundAny = false;
@@ -41,9 +68,39 @@ int devicesCommand(std::vector<std::string> arguments) {
   }
   for (Diagnostic &problem : problems) {
     problem.isWarning = foundAny;
-    std::cerr << problem.render() << '\n';
+    std::cerr << display(problem);
   }
   return foundAny || problems.empty() ? Succeeded : Refused;
+}
+
+} // namespace
+
+int devicesCommand(std::vector<std::string> arguments) {
+  CLI::App app("Lists this machine's devices, and the types that each has and lacks. Given a "
+               "target, it shows that instead.",
+               "spvfit devices");
+  app.footer("Examples:\n"
+             "  spvfit devices --built-in\n"
+             "  spvfit devices --device phone.json");
+  TargetFlags flags(app);
+  bool wantsBuiltIn = false;
+  app.add_flag("--built-in", wantsBuiltIn, "List the built-in profiles")
+      ->excludes("--device", "--target-env", "--capabilities");
+  if (const std::optional<int> status = parseCommandLine(app, std::move(arguments)))
+    return *status;
+
+  if (wantsBuiltIn) {
+    for (std::string_view name : builtInProfileNames())
+      print(name, findBuiltInProfile(name).value_or(Target()));
+    return Succeeded;
+  }
+  CompileOptions options;
+  if (const Status status = flags.resolve(options); !status)
+    return failByPlace(status.error());
+  if (!options.isEnvironmentGiven && !options.areCapabilitiesGiven)
+    return listLiveDevices();
+  print(flags.device.empty() ? "The target" : flags.device, options.target);
+  return Succeeded;
 }
 
 } // namespace spvfit

@@ -7,11 +7,22 @@
 namespace spvfit {
 
 int fail(const Diagnostic &diagnostic, ExitStatus status) {
-  std::cerr << diagnostic.render() << '\n';
+  std::cerr << display(diagnostic);
   return status;
 }
 
+int failByPlace(const Diagnostic &diagnostic) {
+  return fail(diagnostic, diagnostic.location.file.empty() ? BadCommandLine : Refused);
+}
+
 std::optional<int> parseCommandLine(CLI::App &app, std::vector<std::string> arguments) {
+  const std::map<std::string, ColorMode> modes{
+      {"auto", ColorMode::Auto}, {"always", ColorMode::Always}, {"never", ColorMode::Never}};
+  app.add_option_function<std::string>(
+         "--color", [modes](const std::string &name) { setColorMode(modes.at(name)); },
+         "Colour in diagnostics; by default on a terminal")
+      ->type_name("WHEN")
+      ->check(CLI::IsMember(modes));
   // OpenCL spells this long option with one dash, which CLI11 cannot.
   for (std::string &argument : arguments)
     if (argument.starts_with("-cl-std"))

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Commands.h"
+#include "spvfit/Driver/Device.h"
 #include "spvfit/Driver/Files.h"
 #include "spvfit/Driver/HostArray.h"
 #include "spvfit/Driver/Launch.h"
+#include "spvfit/Driver/ShaderInterface.h"
 
 namespace spvfit {
 namespace {
@@ -14,7 +16,12 @@ constexpr const char *argumentHelp = R"(Give one --arg for each argument of the 
   [TYPE:]iota:N     0, 1, ... N-1
   [TYPE:]@FILE      raw bytes
   FILE.npy          a NumPy array
-TYPE is u8, i16, u64, i128, f16, bf16, f32 and so on; by default the kernel's own.)";
+TYPE is u8, i16, u64, i128, f16, bf16, f32 and so on; by default the kernel's own.
+A SPIR-V shader takes its buffers, by binding, and then its push constants.
+
+Examples:
+  spvfit run mulmod.cl --global 2 -a 6,7 -a 7,8 -a 10 -a zeros:2
+  spvfit run hash.spv --device swiftshader --global 64 -a in.npy -a zeros:64 --save 1=out.npy)";
 
 /// A buffer to print, or with a path, to save.
 struct Request {
@@ -95,13 +102,32 @@ Status report(const KernelInfo &kernel, const std::vector<Request> &requests,
   return writeFiles(files);
 }
 
+/// Prints any diagnostics. The reflection of a finished shader gains its entry points.
+std::optional<Compiled> compileToRun(const SourceFlags &flags,
+                                     std::set<uint32_t> &uniformBindings) {
+  const Result<Source> source = flags.read(flags.paths.front());
+  Result<Compiled> compiled = source ? compile(*source, flags.options) : source.error();
+  if (compiled && isSpirv(source->language)) {
+    if (Result<ShaderInterface> interface =
+            readShaderInterface(*source, *compiled, flags.options.target)) {
+      compiled->reflection.kernels = std::move(interface->kernels);
+      uniformBindings = std::move(interface->uniformBindings);
+    } else {
+      compiled = interface.error();
+    }
+  }
+  for (const Diagnostic &diagnostic : compiled ? compiled->warnings : std::vector{compiled.error()})
+    std::cerr << display(diagnostic, source ? &*source : nullptr);
+  return compiled ? std::optional(std::move(*compiled)) : std::nullopt;
+}
+
 } // namespace
 
 int runCommand(std::vector<std::string> arguments) {
   CLI::App app("Compiles a kernel and runs it on a device, with only the target's features.",
                "spvfit run");
   app.footer(argumentHelp);
-  SourceFlags source(app);
+  SourceFlags source(app, /*takesSeveral=*/false);
   Launch launch;
   std::vector<uint32_t> offsets;
   std::vector<std::string> texts;
@@ -128,21 +154,25 @@ int runCommand(std::vector<std::string> arguments) {
   if (const std::optional<int> status = parseCommandLine(app, std::move(arguments)))
     return *status;
   if (const Status status = source.resolve(); !status)
-    return fail(status.error(), BadCommandLine);
+    return failByPlace(status.error());
+  if (const std::string &device = source.target.device;
+      launch.device.empty() && !device.empty() && sourceOfDevice(device) == DeviceSource::Live)
+    launch.device = device;
   if (std::max({launch.globalSize.size(), launch.localSize.size(), offsets.size()}) > 3)
     return fail({"--global, --local and --offset take at most three numbers"}, BadCommandLine);
   std::ranges::copy(offsets, source.options.globalOffset.begin());
 
-  const Result<Compiled> compiled = source.compile();
+  std::set<uint32_t> uniformBindings;
+  const std::optional<Compiled> compiled = compileToRun(source, uniformBindings);
   if (!compiled)
-    return fail(compiled.error());
+    return Refused;
   const Result<const KernelInfo *> kernel =
       findKernel(compiled->reflection, source.options.onlyKernel);
   if (!kernel)
     return fail(kernel.error(), BadCommandLine);
   const Result<std::vector<HostArray>> arrays = parseArguments(**kernel, texts);
-  if (!arrays) // A fault that has a file is in the input, not on the command line.
-    return fail(arrays.error(), arrays.error().location.file.empty() ? BadCommandLine : Refused);
+  if (!arrays)
+    return failByPlace(arrays.error());
   const Result<std::vector<Request>> requests = parseRequests(**kernel, prints, saves);
   if (!requests)
     return fail(requests.error(), BadCommandLine);
@@ -154,6 +184,7 @@ int runCommand(std::vector<std::string> arguments) {
   if (!dispatch)
     return fail(dispatch.error(), BadCommandLine);
   dispatch->globalOffset = source.options.globalOffset;
+  dispatch->uniformBindings = uniformBindings;
   const Result<std::vector<Bytes>> buffers = runDispatch(*dispatch);
   if (!buffers)
     return fail(buffers.error());

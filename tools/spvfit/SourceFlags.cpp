@@ -1,76 +1,117 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Commands.h"
+#include "spvfit/Driver/Device.h"
 #include "spvfit/Driver/Files.h"
 
 #include <filesystem>
 
 namespace spvfit {
 
-SourceFlags::SourceFlags(CLI::App &app) {
-  app.add_option("input", path, "A .cl, .ll, .bc, .mlir, .spv or .spvasm file; - is standard input")
-      ->required();
-  app.add_option("-x", languageName, "The input's language, as a suffix such as cl");
+TargetFlags::TargetFlags(CLI::App &app) {
+  const std::string group = "Target";
+  app.add_option("--device", device,
+                 "A built-in profile such as android-2022, a Vulkan Profiles file, or a device of "
+                 "this machine; see 'spvfit devices'")
+      ->type_name("NAME")
+      ->group(group);
+  app.add_option("--profile", profile, "Which profile, if the file has several")
+      ->type_name("NAME")
+      ->needs("--device")
+      ->group(group);
   app.add_option("--target-env", environment,
-                 "Such as vulkan1.3, opencl2.2 or opencl1.2embedded; by default vulkan1.1");
-  app.add_option("--capabilities", capabilities,
-                 "Optional capabilities of the target, such as Int64,Int8")
+                 "Such as vulkan1.3 or opencl1.2embedded; by default the device's, or vulkan1.1")
+      ->type_name("ENV")
+      ->group(group);
+  app.add_option("--capabilities", capabilities, "Add capabilities, such as Int64,Int8")
+      ->type_name("A,B")
       ->delimiter(',')
-      ->allow_extra_args(false);
-  app.add_option("--index-width", options.indexWidth,
-                 "The width of OpenCL C's size_t and MLIR's index")
-      ->check(CLI::IsMember({32, 64}));
-  app.add_option("-O", optimizationLevel, "Optimization: by default 2 for OpenCL C, 0 for LLVM IR")
-      ->check(CLI::IsMember({0, 2}))
-      ->take_last();
-  app.add_option("-D", options.defines, "Define an OpenCL C macro, as NAME or NAME=VALUE")
-      ->allow_extra_args(false);
-  app.add_option("-I", options.includeDirectories, "Add a directory for OpenCL C includes")
-      ->allow_extra_args(false);
-  app.add_option("--spec", options.frozenConstants,
-                 "Freeze a SPIR-V specialization constant, as ID=VALUE")
-      ->allow_extra_args(false);
-  app.add_option("--cl-std", options.openCLStandard, "The OpenCL C version; also as -cl-std=")
-      ->transform(CLI::IsMember({"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"}, CLI::ignore_case))
-      ->capture_default_str();
+      ->allow_extra_args(false)
+      ->group(group);
 }
 
-Status SourceFlags::resolve() {
-  options.isEnvironmentGiven = !environment.empty();
-  options.areCapabilitiesGiven = !capabilities.empty();
-  const Result<Target> target =
-      environment.empty() ? Target() : Target::forEnvironment(environment);
+Status TargetFlags::resolve(CompileOptions &options) const {
+  options.isEnvironmentGiven = !environment.empty() || !device.empty();
+  options.areCapabilitiesGiven = !capabilities.empty() || !device.empty();
+  const Result<Target> named = device.empty() ? Target() : targetForDevice(device, profile);
+  if (!named)
+    return named.error();
+  Result<Target> target = environment.empty() ? named : Target::forEnvironment(environment);
   if (!target)
     return target.error();
-  options.target = *target;
-  for (const std::string &name : capabilities)
-    if (Status status = options.target.enable(name); !status)
-      return status;
-  if (optimizationLevel)
-    options.optimize = *optimizationLevel != 0;
+  if (!device.empty() && target->api() != Api::Vulkan)
+    return Diagnostic{"--device names a Vulkan device, so --target-env cannot be " + environment};
 
-  const std::string suffix = std::filesystem::path(path).extension().string();
-  const std::optional<Language> found =
-      languageFor(languageName.empty() && !suffix.empty() ? suffix.substr(1) : languageName);
-  if (!found)
-    return Diagnostic{languageName.empty()
-                          ? "cannot tell the language of '" + path + "'; name it with -x"
-                          : "unknown language '" + languageName +
-                                "'; choose from cl ll bc mlir spv spvasm"};
-  language = *found;
+  target->maxPushConstantBytes = named->maxPushConstantBytes;
+  target->limits = named->limits;
+  for (Capability capability : allCapabilities())
+    if (named->has(capability))
+      target->enable(capability);
+  for (const std::string &name : capabilities)
+    if (Status status = target->enable(name); !status)
+      return status;
+  options.target = *target;
   return Success{};
 }
 
-Result<Compiled> SourceFlags::compile() const {
+SourceFlags::SourceFlags(CLI::App &app, bool takesSeveral) : target(app) {
+  CLI::Option *inputs =
+      app.add_option("input", paths,
+                     "A .cl, .ll, .bc, .mlir, .spv or .spvasm file; - is standard input")
+          ->type_name("FILE")
+          ->required();
+  if (!takesSeveral)
+    inputs->expected(1)->allow_extra_args(false);
+
+  auto add = [&](const char *name, const char *value, auto &variable, const char *help) {
+    return app.add_option(name, variable, help)
+        ->type_name(value)
+        ->allow_extra_args(false)
+        ->group("Source");
+  };
+  add("-x", "SUFFIX", languageName, "The input's language, as a suffix such as cl");
+  add("--index-width", "BITS", options.indexWidth,
+      "The width of OpenCL C's size_t and MLIR's index")
+      ->check(CLI::IsMember({32, 64}));
+  add("-O", "LEVEL", optimizationLevel, "Optimization: by default 2 for OpenCL C, else 0")
+      ->check(CLI::IsMember({0, 2}))
+      ->take_last();
+  add("-D", "NAME[=VALUE]", options.defines, "Define an OpenCL C macro");
+  add("-I", "DIR", options.includeDirectories, "Add a directory for OpenCL C includes");
+  add("--cl-std", "STD", options.openCLStandard, "The OpenCL C version; also as -cl-std=")
+      ->transform(CLI::IsMember({"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"}, CLI::ignore_case))
+      ->capture_default_str();
+  add("--spec", "ID=VALUE", options.frozenConstants, "Freeze a SPIR-V specialization constant");
+}
+
+Result<Language> SourceFlags::languageOf(const std::string &path) const {
+  const std::string suffix = std::filesystem::path(path).extension().string();
+  if (const std::optional<Language> found =
+          languageFor(languageName.empty() && !suffix.empty() ? suffix.substr(1) : languageName))
+    return *found;
+  const std::set<std::string_view> shaderSuffixes{".comp", ".vert", ".frag", ".glsl", ".hlsl"};
+  if (languageName.empty() && shaderSuffixes.contains(suffix))
+    return Diagnostic{"'" + path + "' is a shader's source; compile it to SPIR-V first"};
+  return Diagnostic{languageName.empty()
+                        ? "cannot tell the language of '" + path + "'; name it with -x"
+                        : "unknown language '" + languageName +
+                              "'; choose from cl ll bc mlir spv spvasm"};
+}
+
+Status SourceFlags::resolve() {
+  if (optimizationLevel)
+    options.optimize = *optimizationLevel != 0;
+  for (const std::string &path : paths)
+    if (const Result<Language> language = languageOf(path); !language)
+      return language.error();
+  return target.resolve(options);
+}
+
+Result<Source> SourceFlags::read(const std::string &path) const {
   Result<std::string> contents = readFile(path);
   if (!contents)
     return contents.error();
-  Result<Compiled> compiled =
-      spvfit::compile({path == "-" ? "<stdin>" : path, std::move(*contents), language}, options);
-  if (compiled)
-    for (const Diagnostic &warning : compiled->warnings)
-      std::cerr << warning.render() << '\n';
-  return compiled;
+  return Source{path == "-" ? "<stdin>" : path, std::move(*contents), *languageOf(path)};
 }
 
 } // namespace spvfit

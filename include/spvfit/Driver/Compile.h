@@ -5,7 +5,7 @@
 #ifndef SPVFIT_DRIVER_COMPILE_H
 #define SPVFIT_DRIVER_COMPILE_H
 
-#include "spvfit/Core/Target.h"
+#include "spvfit/Core/Report.h"
 #include "spvfit/SPIRV/Reflection.h"
 
 #include <optional>
@@ -16,6 +16,10 @@ namespace spvfit {
 
 enum class Language : uint8_t { OpenCLC, LlvmIr, Mlir, Spirv, SpirvAssembly };
 enum class OutputKind : uint8_t { Spirv, SpirvAssembly, LlvmIr, Mlir };
+
+inline bool isSpirv(Language language) {
+  return language == Language::Spirv || language == Language::SpirvAssembly;
+}
 
 /// From a file suffix or an -x name, in any letter case.
 std::optional<Language> languageFor(std::string_view suffix);
@@ -58,10 +62,16 @@ struct Compiled {
   std::vector<Diagnostic> warnings;
   /// Set if the input completed the target.
   std::optional<Target> target = {};
+  /// For OpenCL C: the source, and the files that it includes.
+  std::vector<std::string> includes = {};
 };
 
 /// Whatever the output kind, success means that the SPIR-V passed the validator.
 Result<Compiled> compile(const Source &source, const CompileOptions &options);
+
+/// Compiles the source afresh, to see what the target lacks and what that costs. Fails only if
+/// it learns nothing; compile() then says why. A refused module gets a report without costs.
+std::optional<Report> makeReport(const Source &source, const CompileOptions &options);
 
 } // namespace spvfit
 

@@ -20,6 +20,9 @@ std::string typeName(const llvm::Type &type);
 /// As the source spells it: demangled, and without its parameters.
 std::string sourceName(const llvm::Function &function);
 
+/// Its opcode, or the name of what it calls.
+std::string operationName(const llvm::Instruction &instruction);
+
 /// "cannot compile 'OPERATION' on TYPE: REASON"
 Diagnostic refuse(const llvm::Instruction &instruction, const llvm::Twine &reason);
 

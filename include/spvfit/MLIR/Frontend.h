@@ -15,6 +15,10 @@ class LLVMContext;
 class Module;
 } // namespace llvm
 
+namespace spvfit {
+struct Report;
+} // namespace spvfit
+
 namespace spvfit::mlirhost {
 
 /// The whole module after legalize().
@@ -28,9 +32,11 @@ struct Translated {
   Target target;
 };
 
-/// Legalizes and translates the device code, and ignores the rest.
+/// Legalizes and translates the device code, and ignores the rest. Given a report,
+/// it adds the entries and marks the module, as spvfit/LLVM/Survey.h describes.
 Result<Translated> translateText(llvm::LLVMContext &context, const std::string &path,
-                                 const std::string &text, const Request &request);
+                                 const std::string &text, const Request &request,
+                                 Report *report = nullptr);
 
 } // namespace spvfit::mlirhost
 

@@ -14,6 +14,8 @@
 
 namespace spvfit {
 
+struct Report;
+
 /// The value of a specialization constant: text, which is read as the
 /// constant's type, or its little-endian bytes. As in Vulkan, bytes for an id
 /// that the module does not use are ignored; text is refused.
@@ -25,6 +27,8 @@ struct RewriteOptions {
   std::map<uint32_t, ConstantValue> frozenConstants = {};
   /// The others do too, at their default values.
   bool freezesDefaults = false;
+  /// If set, this gets the entries of a report, even if the module is then refused.
+  Report *report = nullptr;
 };
 
 struct Rewritten {
