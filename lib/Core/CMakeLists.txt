@@ -18,7 +18,9 @@ add_spvfit_library(Core
     Lanes.cpp
     Operation.cpp
     Overflow.cpp
+    Report.cpp
     Shift.cpp
+    Spelling.cpp
     Subgroup.cpp
     Target.cpp
     Type.cpp
