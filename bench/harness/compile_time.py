@@ -1,0 +1,208 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+"""Compares the time and memory of spvfit's compilers with those of the tools around them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean
+
+from . import large
+from .meter import Comparison, Meter
+from .modules import compile_glsl
+from .report import Report
+from .tools import BUILD, Command, ToolError, run
+
+SMALL, LARGE = 5_000, 50_000
+SHAPES = ("straight", "branchy")
+
+
+def whole_command(source: Path) -> Command:
+    return ["spvfit", source, "-o", f"{source}.out"]
+
+
+def clang(source: Path) -> Command:
+    return ["clang", "--target=spir", "-cl-std=CL1.2", "-O2", "-emit-llvm", "-c", source,
+            "-o", f"{source}.bc"]
+
+
+def llvm_pass(source: Path) -> Command:
+    return ["opt", f"-load-pass-plugin={BUILD}/lib/spvfit-llvm-plugin.so",
+            "-passes=spvfit-legalize<target-env=vulkan1.1>", source, "-o", f"{source}.legal"]
+
+
+def instcombine(source: Path) -> Command:
+    """Reads what llvm_pass wrote. The check for a fixed point would be a second run."""
+    return ["opt", "-passes=instcombine<no-verify-fixpoint>", f"{source}.legal",
+            "-o", f"{source}.combined"]
+
+
+def mlir_pass(source: Path) -> Command:
+    return ["mlir-opt", f"--load-pass-plugin={BUILD}/lib/spvfit-mlir.so", source,
+            "--pass-pipeline=builtin.module(spvfit-legalize)", "-o", f"{source}.legal"]
+
+
+def upstream_pass(source: Path) -> Command:
+    return ["mlir-opt", "--arith-emulate-wide-int=widest-int-supported=32", "--canonicalize",
+            source, "-o", f"{source}.emulated"]
+
+
+def library(source: Path) -> Command:
+    return ["spvfit-bench-rewrite", "rewrite", source]
+
+
+def spirv_opt(source: Path) -> Command:
+    return ["spvfit-bench-rewrite", "optimize", source]
+
+
+@dataclass(frozen=True)
+class Contest:
+    title: str
+    suffix: str
+    ours: Callable[[Path], Command]
+    theirs: Callable[[Path], Command]
+    limit: float
+
+
+CONTESTS = [
+    Contest("OpenCL C to Vulkan / `clang -O2`", ".cl", whole_command, clang, 1.5),
+    Contest("LLVM pass / `instcombine`", ".bc", llvm_pass, instcombine, 1.0),
+    Contest("MLIR pass / upstream", ".mlir", mlir_pass, upstream_pass, 1.0),
+    Contest("Library / `spirv-opt -O`", ".spv", library, spirv_opt, 1.0),
+]
+HOSTS = {"LLVM": (".bc", "pass", llvm_pass), "MLIR": (".mlir", "pass", mlir_pass),
+         "SPIR-V": (".spv", "library", library)}
+
+
+def own_sources(folders: list[Path]) -> dict[str, Path]:
+    """Takes the folders that modules.py wrote."""
+    sources = {folder.name + path.suffix: path
+               for folder in folders for path in folder.glob("source.*")}
+    return sources | {f"{folder.name}.mlir": path
+                      for folder in folders for path in folder.glob("common.mlir")}
+
+
+def stage(sources: dict[str, Path], folder: Path) -> list[Path]:
+    """Copies the sources, and makes from them the forms that the passes and the library read."""
+    folder.mkdir()
+    for name, source in sources.items():
+        copy = folder / name
+        copy.write_bytes(source.read_bytes())
+        if copy.suffix == ".cl":
+            run(*clang(copy))
+        elif copy.suffix == ".ll":
+            run("llvm-as", copy, "-o", f"{copy}.bc")
+        elif copy.suffix == ".comp":
+            compile_glsl(copy, Path(f"{copy}.spv"))
+        elif copy.suffix == ".spvasm":
+            run("spirv-as", "--target-env", "vulkan1.1", copy, "-o", f"{copy}.spv")
+    return sorted(folder.iterdir())
+
+
+def write_large(folder: Path) -> None:
+    folder.mkdir()
+    for shape in SHAPES:
+        branchy = shape == "branchy"
+        for size in SMALL, LARGE:
+            stem = folder / f"{shape}-{size}"
+            run("llvm-as", "-o", f"{stem}.bc",
+                text=large.generate(large.LlvmWriter(), size, branchy))
+            run("spirv-as", "--target-env", "vulkan1.1", "-", "-o", f"{stem}.spv",
+                text=large.generate(large.SpirvWriter(), size, branchy))
+            stem.with_suffix(".mlir").write_text(large.generate(large.MlirWriter(), size, branchy))
+        (folder / f"{shape}-common.mlir").write_text(
+            large.generate(large.MlirWriter(for_upstream=True), LARGE, branchy))
+
+
+def compare_all(meter: Meter, contest: Contest, files: list[Path]) -> dict[str, Comparison]:
+    """Leaves out what the other tool refuses. A refusal by spvfit is an error."""
+    results = {}
+    for file in files:
+        if file.suffix != contest.suffix:
+            continue
+        if meter.measure(contest.ours(file)).stopped and contest.theirs is instcombine:
+            raise ToolError(f"the LLVM pass did not finish {file.name}; raise --limit")
+        try:
+            meter.measure(contest.theirs(file))
+        except ToolError:
+            if contest.theirs is upstream_pass:
+                continue
+            raise
+        results[file.name.split(".")[0]] = meter.compare(contest.ours(file), contest.theirs(file))
+    return results
+
+
+def add_contests(report: Report, meter: Meter, groups: dict[str, list[Path]]) -> None:
+    rows = []
+    for contest in CONTESTS:
+        for group, files in groups.items():
+            if not (results := compare_all(meter, contest, files)):
+                continue
+            name, worst = max(results.items(), key=lambda item: item[1].ratio)
+            figure, mean = worst.show(), "-"
+            if len(results) > 1:
+                figure = f"{name} {figure}"
+                mean = f"{geometric_mean(result.ratio for result in results.values()):.2f}"
+            rows.append([contest.title, group, str(len(results)), mean, figure,
+                         worst.ours.show_time(), worst.theirs.show_time()])
+            report.add_goal(f"{contest.title}: at most {contest.limit}", group, figure,
+                            worst.within(contest.limit))
+            if contest.ours is library and group not in SHAPES:
+                name, slowest = max(results.items(), key=lambda item: item[1].ours.seconds)
+                report.add_goal("Library: under 2 ms", group, f"{name} {slowest.ours.show_time()}",
+                                slowest.ours.seconds < 0.002)
+    report.add_table("Against other tools", ["Comparison", "On", "Inputs", "Mean", "Worst",
+                                             "spvfit there", "The other"], rows)
+
+
+def add_scaling(report: Report, meter: Meter, folder: Path) -> None:
+    rows = []
+    growths = {}
+    for host, (suffix, part, alone) in HOSTS.items():
+        for title, command in ("command", whole_command), (part, alone):
+            for shape in SHAPES:
+                growth = meter.compare(command(folder / f"{shape}-{LARGE}{suffix}"),
+                                       command(folder / f"{shape}-{SMALL}{suffix}"))
+                big, small = growth.ours, growth.theirs
+                memory = Comparison(big, small, big.mebibytes / small.mebibytes)
+                where = f"{host} {title}, {shape}"
+                growths[where] = growth, memory
+                rows.append([where, small.show_time(), big.show_time(), growth.show(),
+                             small.show_memory(), big.show_memory(), memory.show()])
+    report.add_table("Scaling", ["", f"Time, {SMALL:,}", f"{LARGE:,}", "Growth",
+                                 f"Memory, {SMALL:,}", f"{LARGE:,}", "Growth"], rows)
+
+    for where, (growth, memory) in growths.items():
+        report.add_goal("Time and memory grow at most 12 times", where,
+                        f"{growth.show()}, {memory.show()}",
+                        growth.within(12) and memory.within(12))
+    peaks = {where: growth.ours for where, (growth, _) in growths.items()}
+    where, peak = max(peaks.items(), key=lambda item: item[1].mebibytes)
+    unfinished = any(usage.stopped for usage in peaks.values())
+    report.add_goal("Peak memory under 500 MiB", where, peak.show_memory(),
+                    peak.mebibytes < 500 and (None if unfinished else True))
+
+
+def add_library_size(report: Report, scratch: Path) -> None:
+    stripped = scratch / "libspvfit.so"
+    run("llvm-strip", BUILD / "lib" / stripped.name, "-o", stripped)
+    size = stripped.stat().st_size / 2**20
+    report.add_goal("Under 3 MiB, stripped", f"`{stripped.name}`", f"{size:.2f} MiB", size < 3)
+
+
+def report_compile_time(sources: dict[str, dict[str, Path]], with_large: bool,
+                        meter: Meter) -> Report:
+    """`sources` has groups of files, and in each group the name that a file should get."""
+    report = Report()
+    groups = {group: stage(files, meter.scratch / f"group{n}")
+              for n, (group, files) in enumerate(sources.items())}
+    folder = meter.scratch / "large"
+    if with_large:
+        write_large(folder)
+        for shape in SHAPES:
+            groups[shape] = [folder / f"{shape}-{end}"
+                             for end in (f"{LARGE}.bc", "common.mlir", f"{LARGE}.spv")]
+    add_contests(report, meter, groups)
+    if with_large:
+        add_scaling(report, meter, folder)
+    add_library_size(report, meter.scratch)
+    return report
