@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from . import chart, manual
-from .compile_time import own_sources, report_compile_time
+from .compile_time import OTHERS, own_sources, report_compile_time
 from .kernels import KERNELS
 from .meter import Meter
 from .modules import build_folder
@@ -65,8 +65,7 @@ def measure_code(options: argparse.Namespace) -> None:
 def measure_compile_time(names: list[str], options: argparse.Namespace) -> None:
     sources = {"kernels": own_sources([FOLDER / name for name in names])}
     if options.sources:
-        sources["other kernels"] = {path.name: path for path in options.sources.iterdir()
-                                    if path.is_file()}
+        sources[OTHERS] = {path.name: path for path in options.sources.iterdir() if path.is_file()}
     with tempfile.TemporaryDirectory() as scratch:
         meter = Meter(Path(scratch), options.limit)
         report = report_compile_time(sources, not options.kernel, meter)

@@ -1,19 +1,22 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Compares the time and memory of spvfit's compilers with those of the tools around them."""
 
+import math
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
 from . import large
-from .meter import Comparison, Meter
+from .meter import Comparison, Meter, Usage
 from .modules import compile_glsl
 from .report import Report
 from .tools import BUILD, Command, ToolError, run
 
 SMALL, LARGE = 5_000, 50_000
 SHAPES = ("straight", "branchy")
+OTHERS = "other kernels"  # The user's, which may need flags that the benchmark does not give.
 
 
 def whole_command(source: Path) -> Command:
@@ -113,29 +116,41 @@ def write_large(folder: Path) -> None:
             large.generate(large.MlirWriter(for_upstream=True), LARGE, branchy))
 
 
-def compare_all(meter: Meter, contest: Contest, files: list[Path]) -> dict[str, Comparison]:
-    """Leaves out what the other tool refuses. A refusal by spvfit is an error."""
-    results = {}
+def compare_all(meter: Meter, contest: Contest, files: list[Path],
+                may_refuse: bool) -> tuple[dict[str, Comparison], list[str]]:
+    """Also returns the files left out: those that upstream refuses, or spvfit where it may."""
+    results, left_out = {}, []
     for file in files:
         if file.suffix != contest.suffix:
             continue
-        if meter.measure(contest.ours(file)).stopped and contest.theirs is instcombine:
-            raise ToolError(f"the LLVM pass did not finish {file.name}; raise --limit")
+        ours, theirs = contest.ours(file), contest.theirs(file)
         try:
-            meter.measure(contest.theirs(file))
+            # This run also warms the file cache.
+            first = meter.measure(ours)
         except ToolError:
-            if contest.theirs is upstream_pass:
-                continue
-            raise
-        results[file.name.split(".")[0]] = meter.compare(contest.ours(file), contest.theirs(file))
-    return results
+            if not may_refuse:
+                raise
+            left_out.append(f"`{file.name}` (spvfit)")
+            continue
+        if first.stopped and contest.theirs is instcombine:  # It has no input, then.
+            results[file.name.split(".")[0]] = Comparison(first, Usage(0, 0, True), math.inf)
+            continue
+        try:
+            results[file.name.split(".")[0]] = meter.compare(ours, theirs)
+        except ToolError:
+            if contest.theirs is not upstream_pass:
+                raise
+            left_out.append(f"`{file.name}` (upstream)")
+    return results, left_out
 
 
 def add_contests(report: Report, meter: Meter, groups: dict[str, list[Path]]) -> None:
-    rows = []
+    rows, refusals = [], []
     for contest in CONTESTS:
         for group, files in groups.items():
-            if not (results := compare_all(meter, contest, files)):
+            results, left_out = compare_all(meter, contest, files, may_refuse=group == OTHERS)
+            refusals += left_out
+            if not results:
                 continue
             name, worst = max(results.items(), key=lambda item: item[1].ratio)
             figure, mean = worst.show(), "-"
@@ -152,6 +167,8 @@ def add_contests(report: Report, meter: Meter, groups: dict[str, list[Path]]) ->
                                 slowest.ours.seconds < 0.002)
     report.add_table("Against other tools", ["Comparison", "On", "Inputs", "Mean", "Worst",
                                              "spvfit there", "The other"], rows)
+    if refusals:
+        report.blocks.append(textwrap.fill(f"Left out, as refused: {', '.join(refusals)}.", 100))
 
 
 def add_scaling(report: Report, meter: Meter, folder: Path) -> None:

@@ -84,9 +84,8 @@ uint32_t Workload::maxTiles() const {
 void Workload::growTo(double seconds, vk::Pipeline pipeline) {
   // A GPU that is not yet full takes no longer for more work, so this needs several steps.
   while (true) {
-    // The first run on new buffers also maps their pages, and may compile the shader.
-    time(pipeline);
-    const double shortfall = seconds / time(pipeline);
+    // A run may be slow because it maps new pages, compiles the shader or is interrupted.
+    const double shortfall = seconds / std::min({time(pipeline), time(pipeline), time(pipeline)});
     if (shortfall < 1.25)
       return;
     const double factor = std::min(shortfall, 64.0);
