@@ -16,6 +16,13 @@ namespace {
 
 using Words = std::vector<uint32_t>;
 
+/// Under a limit on CPU time, Linux moves the process's clock only at each tick.
+double threadSeconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
+}
+
 bool rewrite(const Words &words) {
   const spvfit::api::Result result = spvfit::api::Options().rewrite(words);
   if (!result)
@@ -47,14 +54,14 @@ int main(int argc, char **argv) {
     return 1;
   }
 
-  std::vector<std::clock_t> times;
-  const std::clock_t deadline = std::clock() + CLOCKS_PER_SEC / 50;
+  std::vector<double> times;
+  const double deadline = threadSeconds() + 0.02;
   do {
-    const std::clock_t start = std::clock();
+    const double start = threadSeconds();
     if (!(mode == "rewrite" ? rewrite(words) : optimize(words)))
       return 1;
-    times.push_back(std::clock() - start);
-  } while (std::clock() < deadline);
+    times.push_back(threadSeconds() - start);
+  } while (threadSeconds() < deadline);
   std::ranges::sort(times);
-  std::cout << static_cast<double>(times[(times.size() - 1) / 2]) / CLOCKS_PER_SEC << '\n';
+  std::cout << times[(times.size() - 1) / 2] << '\n';
 }
