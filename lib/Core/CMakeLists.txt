@@ -16,6 +16,7 @@ add_spvfit_library(Core
     Interpreter.cpp
     KnownBits.cpp
     Lanes.cpp
+    Limits.cpp
     Operation.cpp
     Overflow.cpp
     Report.cpp

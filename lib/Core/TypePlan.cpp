@@ -24,14 +24,4 @@ TypePlan planType(const Target &target, Scalar element, unsigned lanes) {
   return {{}, divideCeil(element.width, hostWordBits)};
 }
 
-Status checkLimits(Scalar element, uint64_t lanes) {
-  if (element.width > maxIntegerWidth)
-    return Diagnostic{element.name() + " is wider than the limit of " +
-                      std::to_string(maxIntegerWidth) + " bits; use narrower integers"};
-  if (lanes > maxVectorLanes)
-    return Diagnostic{"a vector of " + std::to_string(lanes) + " lanes is past the limit of " +
-                      std::to_string(maxVectorLanes) + "; use shorter vectors"};
-  return Success{};
-}
-
 } // namespace spvfit

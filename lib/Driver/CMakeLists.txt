@@ -8,6 +8,7 @@ add_spvfit_library(Driver
     Launch.cpp
     LlvmRoute.cpp
     MlirRoute.cpp
+    Nesting.cpp
     Npy.cpp
     ReadLlvmIr.cpp
     ReportFormat.cpp

@@ -5,6 +5,7 @@
 #include "Includes.h"
 #include "LlvmRoute.h"
 #include "MlirRoute.h"
+#include "Nesting.h"
 #include "SpirvRoute.h"
 #include "spvfit/OpenCL/Frontend.h"
 
@@ -44,6 +45,9 @@ Result<Compiled> compileFromLlvmIr(const Source &source, const CompileOptions &o
 }
 
 Result<Compiled> route(const Source &source, const CompileOptions &options, Report *report) {
+  if (source.language == Language::LlvmIr || source.language == Language::Mlir)
+    if (const Status status = checkNesting(source); !status)
+      return status.error();
   switch (source.language) {
   case Language::Mlir:
     return compileFromMlir(source, options, report);

@@ -16,6 +16,7 @@ add_spvfit_library(LLVM
     KernelInterface.cpp
     LegalizeForOpenCL.cpp
     LegalizeForVulkan.cpp
+    Limits.cpp
     LogicalPointers.cpp
     MemoryLayout.cpp
     Passes.cpp

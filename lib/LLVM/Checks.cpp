@@ -2,6 +2,7 @@
 //
 // Refusals that need no analysis of pointers.
 
+#include "Decode.h"
 #include "Stages.h"
 #include "Types.h"
 #include "spvfit/Core/Operation.h"
@@ -15,35 +16,6 @@ using namespace llvm;
 
 namespace spvfit {
 namespace {
-
-/// The size of the largest vector within the limits.
-constexpr uint64_t maxValueBytes = uint64_t{maxIntegerWidth} / 8 * maxVectorLanes;
-
-SmallVector<Type *> typesOf(const Instruction &instruction) {
-  SmallVector<Type *> types{instruction.getType()};
-  for (const Value *operand : instruction.operand_values())
-    types.push_back(operand->getType());
-  return types;
-}
-
-Status checkWidths(const Type *type) {
-  if (const std::optional<Scalar> scalar = tryScalarOf(type))
-    return checkLimits(*scalar, laneCount(type));
-  for (const Type *inner : type->subtypes())
-    if (Status status = checkWidths(inner); !status)
-      return status;
-  return Success{};
-}
-
-Status checkValueType(Type *type, const DataLayout &layout) {
-  if (Status status = checkWidths(type); !status)
-    return status;
-  if (type->isAggregateType() && type->isSized() &&
-      layout.getTypeAllocSize(type).getKnownMinValue() > maxValueBytes)
-    return Diagnostic{"a value is past the limit of " + std::to_string(maxValueBytes) +
-                      " bytes; copy it with memcpy"};
-  return Success{};
-}
 
 Status checkMachine(const Module &module) {
   const Triple &triple = module.getTargetTriple();
@@ -113,17 +85,7 @@ Status checkInput(Module &module) {
   if (!functions)
     return functions.error();
 
-  const DataLayout &layout = module.getDataLayout();
-  for (const Function *function : *functions) {
-    for (const Instruction &instruction : instructions(*function))
-      for (Type *type : typesOf(instruction))
-        if (const Status status = checkValueType(type, layout); !status)
-          return refuse(instruction, status.error().message);
-    for (const Argument &argument : function->args())
-      if (const Status status = checkValueType(argument.getType(), layout); !status)
-        return Diagnostic{status.error().message, locationOf(argument)};
-  }
-  return Success{};
+  return checkTypes(module, *functions);
 }
 
 Status checkOperations(const Function &function, const Target &target) {

@@ -18,6 +18,14 @@ inline auto valueOperands(llvm::Instruction &instruction) {
   return call != nullptr ? call->args() : instruction.operands();
 }
 
+/// Of the result and the operands.
+inline llvm::SmallVector<llvm::Type *> typesOf(const llvm::Instruction &instruction) {
+  llvm::SmallVector<llvm::Type *> types{instruction.getType()};
+  for (const llvm::Value *operand : instruction.operand_values())
+    types.push_back(operand->getType());
+  return types;
+}
+
 struct Decoded {
   Operation operation;
   /// The leading operands are values; any others are flags, already read.

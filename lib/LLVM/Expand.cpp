@@ -149,8 +149,8 @@ void collectExpressions(Constant &constant, SetVector<Constant *> &expressions,
                         SetVector<Constant *> &globals) {
   if (isa<GlobalVariable>(constant))
     globals.insert(&constant);
-  if (isa<ConstantExpr>(constant))
-    expressions.insert(&constant);
+  if (isa<ConstantExpr>(constant) && !expressions.insert(&constant))
+    return;
   if (isa<ConstantExpr, ConstantAggregate>(constant))
     for (Value *operand : constant.operand_values())
       collectExpressions(*cast<Constant>(operand), expressions, globals);

@@ -19,8 +19,6 @@ namespace {
 
 /// SPIR-V's limit on the parameters of a function.
 constexpr size_t maxParts = 255;
-/// Inlining can double a function's size at each level of calls.
-constexpr size_t maxInlinedInstructions = 1'000'000;
 
 bool needsKernelContext(Instruction &instruction) {
   return containsPointer(instruction.getType()) ||
@@ -38,19 +36,17 @@ bool mustInline(Function &function, const Target &target) {
   return parts > maxParts || any_of(instructions(function), needsKernelContext);
 }
 
-Status inlineCallees(Function &caller, const DenseMap<Function *, size_t> &sizesToInline) {
+SmallVector<CallInst *> callsTo(const SmallPtrSetImpl<const Function *> &callees,
+                                Function &caller) {
   SmallVector<CallInst *> calls;
-  size_t size = caller.getInstructionCount();
   for (Instruction &instruction : instructions(caller))
-    if (auto *call = dyn_cast<CallInst>(&instruction))
-      if (auto found = sizesToInline.find(call->getCalledFunction());
-          found != sizesToInline.end()) {
-        calls.push_back(call);
-        size += found->second;
-        if (size > maxInlinedInstructions)
-          return refuse(*call, "inlining it takes the caller past the limit of " +
-                                   Twine(maxInlinedInstructions) + " instructions");
-      }
+    if (auto *call = dyn_cast<CallInst>(&instruction);
+        call != nullptr && callees.contains(call->getCalledFunction()))
+      calls.push_back(call);
+  return calls;
+}
+
+Status inlineCalls(ArrayRef<CallInst *> calls) {
   // Last first: each call then splits off only the code up to the next one.
   for (CallInst *call : reverse(calls)) {
     InlineFunctionInfo info;
@@ -104,13 +100,16 @@ Status inlinePointerFunctions(Module &module, const Target &target) {
   if (!functions)
     return functions.error();
 
-  DenseMap<Function *, size_t> sizesToInline;
-  for (Function *function : *functions) {
-    if (Status status = inlineCallees(*function, sizesToInline); !status)
+  SmallPtrSet<const Function *, 16> inlined;
+  for (Function *function : *functions)
+    if (mustInline(*function, target) || !callsTo(inlined, *function).empty())
+      inlined.insert(function);
+  // Inlining can double a function's size at each level of calls.
+  if (Status status = checkGrowth(*functions, target, inlined); !status)
+    return status;
+  for (Function *function : *functions)
+    if (Status status = inlineCalls(callsTo(inlined, *function)); !status)
       return status;
-    if (mustInline(*function, target))
-      sizesToInline[function] = function->getInstructionCount();
-  }
   return Success{};
 }
 

@@ -111,6 +111,10 @@ Result<Reflection> legalizeForOpenCL(Module &module, const Target &target) {
   for (Function &function : module)
     if (!function.isDeclaration())
       functions.push_back(&function);
+  if (Status status = checkTypes(module, functions); !status)
+    return status.error();
+  if (Status status = checkGrowth(functions, target, SmallPtrSet<const Function *, 1>()); !status)
+    return status.error();
   if (Status status = prepareFunctions(functions, target); !status)
     return status.error();
   const FunctionMap twins = declareTwins(functions, target);

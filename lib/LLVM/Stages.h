@@ -11,6 +11,12 @@
 
 namespace spvfit {
 
+Status checkTypes(const llvm::Module &module, llvm::ArrayRef<llvm::Function *> functions);
+
+/// Each of `inlined` must come before its callers.
+Status checkGrowth(llvm::ArrayRef<llvm::Function *> functions, const Target &target,
+                   const llvm::SmallPtrSetImpl<const llvm::Function *> &inlined);
+
 /// Vulkan has no pointer that can cross a call, so this inlines every function
 /// that handles one. It also deletes what no kernel reaches.
 Status inlinePointerFunctions(llvm::Module &module, const Target &target);

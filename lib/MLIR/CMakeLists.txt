@@ -16,11 +16,13 @@ add_spvfit_library(MLIR
     Frontend.cpp
     Kernels.cpp
     Legalize.cpp
+    Limits.cpp
     Passes.cpp
     Support.cpp
     Survey.cpp
     Translate.cpp
     TranslateArithmetic.cpp
+    TranslateControl.cpp
     TypeConverter.cpp
     Views.cpp
     Words.cpp

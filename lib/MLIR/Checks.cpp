@@ -3,6 +3,7 @@
 // Refusals that can be made on the input as it is written.
 
 #include "Stages.h"
+#include "spvfit/Core/Limits.h"
 
 #include <mlir/Dialect/Index/IR/IndexOps.h>
 

@@ -20,6 +20,11 @@ namespace {
 using Predicate = arith::CmpIPredicate;
 
 LogicalResult lowerAffineAndParallel(Operation *scope) {
+  if (none_of(collect(scope), [](Operation *op) {
+        return isa_and_present<affine::AffineDialect>(op->getDialect()) ||
+               isa<scf::ParallelOp, scf::ForallOp>(op);
+      }))
+    return success();
   RewritePatternSet patterns(scope->getContext());
   populateAffineToStdConversionPatterns(patterns);
   populateAffineToVectorConversionPatterns(patterns);

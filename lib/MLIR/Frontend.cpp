@@ -7,7 +7,6 @@
 #include "spvfit/Core/Report.h"
 
 #include <llvm/IR/Module.h>
-#include <mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h>
 #include <mlir/Dialect/Math/Transforms/Passes.h>
 #include <mlir/IR/Verifier.h>
 #include <mlir/InitAllDialects.h>
@@ -52,16 +51,6 @@ private:
   std::optional<Diagnostic> firstError;
 };
 
-/// Rewrites the operations that `isChosen` picks, and no others.
-LogicalResult lower(Operation *scope, RewritePatternSet &&patterns,
-                    const std::function<bool(Operation *)> &isChosen) {
-  ConversionTarget target(*scope->getContext());
-  target.markUnknownOpDynamicallyLegal([&](Operation *op) { return !isChosen(op); });
-  ConversionConfig config;
-  config.foldingMode = DialectConversionFoldingMode::Never;
-  return applyPartialConversion(scope, target, std::move(patterns), config);
-}
-
 /// The functions of the math dialect that have no LLVM intrinsic.
 LogicalResult expandMath(Operation *scope) {
   const SmallVector<StringRef> expanded{"asinh", "acosh", "atanh", "rsqrt", "clampf"};
@@ -73,17 +62,18 @@ LogicalResult expandMath(Operation *scope) {
   math::populateExpansionPatterns(patterns, expanded);
   populateMathF32ExpansionPatterns(patterns, isApproximated);
   populateMathPolynomialApproximationPatterns(patterns, isApproximated);
-  return lower(scope, std::move(patterns), [&](Operation *op) {
-    return isApproximated(op->getName().getStringRef()) ||
-           (isa_and_present<math::MathDialect>(op->getDialect()) &&
-            is_contained(expanded, op->getName().stripDialect()));
-  });
-}
-
-LogicalResult lowerToBranches(Operation *scope) {
-  RewritePatternSet patterns(scope->getContext());
-  populateSCFToControlFlowConversionPatterns(patterns);
-  return lower(scope, std::move(patterns), llvm::IsaPred<scf::ForOp, scf::IfOp, scf::WhileOp>);
+  auto isKept = [&](Operation *op) {
+    return !isa_and_present<math::MathDialect>(op->getDialect()) ||
+           (!isApproximated(op->getName().getStringRef()) &&
+            !is_contained(expanded, op->getName().stripDialect()));
+  };
+  if (all_of(collect(scope), isKept))
+    return success();
+  ConversionTarget target(*scope->getContext());
+  target.markUnknownOpDynamicallyLegal(isKept);
+  ConversionConfig config;
+  config.foldingMode = DialectConversionFoldingMode::Never;
+  return applyPartialConversion(scope, target, std::move(patterns), config);
 }
 
 /// The interface follows from the source's signature, so by-value arguments
@@ -120,7 +110,7 @@ LogicalResult translateScope(Operation *scope, const Options &options, Translato
     return failure();
   for (auto [kernel, types] : signatures)
     restoreArguments(kernel, types, options);
-  return failure(failed(lowerToBranches(scope)) || failed(translator.translate(scope)));
+  return translator.translate(scope);
 }
 
 } // namespace

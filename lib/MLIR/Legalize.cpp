@@ -90,8 +90,9 @@ void registerCreatedDialects(DialectRegistry &registry) {
 }
 
 LogicalResult prepare(Operation *scope, const Options &options) {
-  if (failed(checkInput(scope, options)) || failed(structureControlFlow(scope, options)) ||
-      failed(expandVectors(scope, options)) || failed(flattenMemory(scope, options)))
+  if (failed(checkInput(scope, options)) || failed(checkGrowth(scope, options)) ||
+      failed(structureControlFlow(scope, options)) || failed(expandVectors(scope, options)) ||
+      failed(flattenMemory(scope, options)))
     return failure();
   expandArithmetic(scope, options);
   // What is left of a size that nothing reads must not be taken for an unknown operation.

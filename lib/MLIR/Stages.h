@@ -19,6 +19,7 @@ void survey(Operation *scope, const std::string &path, const Options &options, R
 
 /// Refuses types and operations that cannot be made exact on the target.
 LogicalResult checkInput(Operation *scope, const Options &options);
+LogicalResult checkGrowth(Operation *scope, const Options &options);
 LogicalResult checkIndexConstants(Operation *scope, const Options &options);
 /// Leaves scf.for, scf.if and scf.while, and calls on values of one part.
 LogicalResult structureControlFlow(Operation *scope, const Options &options);

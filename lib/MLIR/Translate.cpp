@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Functions, control flow and memory.
+// Functions and memory.
 
 #include "Translate.h"
 
@@ -8,7 +8,6 @@
 #include "spvfit/LLVM/DeviceCalls.h"
 
 #include <llvm/IR/Module.h>
-#include <mlir/Analysis/TopologicalSortUtils.h>
 
 namespace spvfit::mlirhost {
 namespace {
@@ -155,25 +154,13 @@ LogicalResult Translator::translate(Operation *scope) {
 
 LogicalResult Translator::translateBody(FunctionOpInterface function) {
   auto *translated = cast<llvm::Function>(symbols[function.getName()]);
-  const auto order = getBlocksSortedByDominance(function.getFunctionBody());
   builder.SetCurrentDebugLocation({});
-  for (Block *block : order) {
-    blocks[block] = llvm::BasicBlock::Create(builder.getContext(), "", translated);
-    builder.SetInsertPoint(blocks[block]);
-    for (BlockArgument argument : block->getArguments()) {
-      if (block->isEntryBlock())
-        values[argument] = translated->getArg(argument.getArgNumber());
-      else
-        values[argument] = builder.CreatePHI(typeOf(argument.getType()), 2);
-    }
-  }
-  for (Block *block : order) {
-    builder.SetInsertPoint(blocks[block]);
-    for (Operation &op : *block)
-      if (failed(translateOperation(&op)))
-        return failure();
-  }
-  return success();
+  builder.SetInsertPoint(llvm::BasicBlock::Create(builder.getContext(), "", translated));
+  for (auto [argument, parameter] : zip(function.getArguments(), translated->args()))
+    values[argument] = &parameter;
+  if (failed(translateRegion(function.getFunctionBody())))
+    return failure();
+  return translateOperation(function.front().getTerminator());
 }
 
 LogicalResult Translator::translateOperation(Operation *op) {
@@ -193,54 +180,6 @@ LogicalResult Translator::translateOperation(Operation *op) {
   return refuse(op, "spvfit has no exact equivalent of this operation in SPIR-V");
 }
 
-/// A memref's type need not name the address space that its object is in.
-llvm::Value *Translator::operandAs(Value operand, Type type) {
-  llvm::Value *value = values.lookup(operand);
-  return isa<MemRefType>(type) ? builder.CreatePointerBitCastOrAddrSpaceCast(value, typeOf(type))
-                               : value;
-}
-
-/// Each edge gets a block of its own, as two edges to one block may pass different values.
-llvm::BasicBlock *Translator::branchTo(Block *destination, ValueRange arguments) {
-  if (arguments.empty())
-    return blocks[destination];
-  const llvm::IRBuilderBase::InsertPointGuard guard(builder);
-  auto *edge = llvm::BasicBlock::Create(builder.getContext(), "", blocks[destination]->getParent(),
-                                        blocks[destination]);
-  builder.SetInsertPoint(edge);
-  for (auto [parameter, argument] : zip(destination->getArguments(), arguments))
-    cast<llvm::PHINode>(values[parameter])
-        ->addIncoming(operandAs(argument, parameter.getType()), edge);
-  builder.CreateBr(blocks[destination]);
-  return edge;
-}
-
-std::optional<LlvmValues> Translator::translateControl(Operation *op, const LlvmValues &in) {
-  if (auto jump = dyn_cast<cf::BranchOp>(op))
-    return LlvmValues{builder.CreateBr(branchTo(jump.getDest(), jump.getDestOperands()))};
-  if (auto fork = dyn_cast<cf::CondBranchOp>(op)) {
-    llvm::BasicBlock *taken = branchTo(fork.getTrueDest(), fork.getTrueDestOperands());
-    return LlvmValues{builder.CreateCondBr(
-        in[0], taken, branchTo(fork.getFalseDest(), fork.getFalseDestOperands()))};
-  }
-  if (isa<func::ReturnOp, gpu::ReturnOp>(op))
-    return LlvmValues{
-        in.empty() ? builder.CreateRetVoid()
-                   : builder.CreateRet(operandAs(op->getOperand(0), op->getOperand(0).getType()))};
-  if (auto choice = dyn_cast<arith::SelectOp>(op)) {
-    llvm::Value *taken = operandAs(choice.getTrueValue(), choice.getType());
-    return LlvmValues{
-        builder.CreateSelect(in[0], taken, operandAs(choice.getFalseValue(), choice.getType()))};
-  }
-  auto call = dyn_cast<func::CallOp>(op);
-  auto *callee = call ? cast_if_present<llvm::Function>(symbols.lookup(call.getCallee())) : nullptr;
-  if (callee == nullptr || callee->getSubprogram() == nullptr) // It has no definition.
-    return std::nullopt;
-  llvm::CallInst *result = builder.CreateCall(callee, in);
-  result->setCallingConv(callee->getCallingConv());
-  return LlvmValues{result};
-}
-
 std::optional<LlvmValues> Translator::translateRetryLoop(memref::GenericAtomicRMWOp op,
                                                          llvm::Value *pointer) {
   llvm::Type *type = typeOf(op.getType());
@@ -256,9 +195,8 @@ std::optional<LlvmValues> Translator::translateRetryLoop(memref::GenericAtomicRM
   llvm::Value *old = values[op.getCurrentValue()] = builder.CreateBitCast(expected, type);
 
   Block &body = op.body().front();
-  for (Operation &inner : body.without_terminator())
-    if (failed(translateOperation(&inner)))
-      return std::nullopt;
+  if (failed(translateRegion(op.body())))
+    return std::nullopt;
   llvm::Value *outcome = builder.CreateAtomicCmpXchg(
       pointer, expected, builder.CreateBitCast(values[body.getTerminator()->getOperand(0)], bits),
       {}, relaxed, relaxed);

@@ -19,7 +19,7 @@ class Translator {
 public:
   Translator(llvm::Module &module, const Options &options);
 
-  /// Takes a converted scope whose control flow is branches.
+  /// Takes a converted scope whose control flow is scf.
   LogicalResult translate(Operation *scope);
   void finish() { debug.finalize(); }
 
@@ -31,14 +31,27 @@ private:
   LogicalResult declare(memref::GlobalOp global);
   LogicalResult translateBody(FunctionOpInterface function);
   LogicalResult translateOperation(Operation *op);
-  llvm::BasicBlock *branchTo(Block *destination, ValueRange arguments);
-  llvm::Value *operandAs(Value operand, Type type);
+  LogicalResult translateRegion(Region &region);
+
+  /// A block, with a phi for each value that its predecessors pass.
+  struct Join {
+    llvm::BasicBlock *block;
+    SmallVector<Type> types;
+    LlvmValues phis;
+  };
+  Join createJoin(TypeRange types);
+  llvm::BasicBlock *edgeTo(const Join &join, ValueRange operands);
+  void enter(const Join &join, ValueRange names);
+  LlvmValues operandsAs(ValueRange operands, TypeRange types);
 
   // Each gives the results, or nothing if the operation is not its kind.
   std::optional<LlvmValues> translateControl(Operation *op, const LlvmValues &in);
   std::optional<LlvmValues> translateMemory(Operation *op, const LlvmValues &in);
   std::optional<LlvmValues> translateGpu(Operation *op, const LlvmValues &in);
   std::optional<LlvmValues> translateArithmetic(Operation *op, const LlvmValues &in);
+  std::optional<LlvmValues> translateIf(scf::IfOp op);
+  std::optional<LlvmValues> translateFor(scf::ForOp op);
+  std::optional<LlvmValues> translateWhile(scf::WhileOp op);
   std::optional<LlvmValues> translateRetryLoop(memref::GenericAtomicRMWOp op, llvm::Value *pointer);
   llvm::Value *translateLanes(Operation *op, const LlvmValues &in);
   llvm::Value *callBuiltin(StringRef mangledName, llvm::Type *result,
@@ -50,7 +63,7 @@ private:
   llvm::DIBuilder debug;
   llvm::DIFile *file;
   DenseMap<Value, llvm::Value *> values;
-  DenseMap<Block *, llvm::BasicBlock *> blocks;
+
   llvm::StringMap<llvm::GlobalValue *> symbols;
 };
 

@@ -125,7 +125,8 @@ Type LegalTypeConverter::cellTypeOf(Type element) const {
   if (!keptInWords.contains(element) && options.target.hasStorage(StorageClass::Buffer, bits)) {
     if (scalarOf(element).width == bits && options.target.hasScalar(scalarOf(element)))
       return element;
-    if (options.target.hasScalar(Scalar::integer(bits)))
+    if (options.target.hasScalar(Scalar::integer(bits)) &&
+        !keptInWords.contains(IntegerType::get(context, bits)))
       return IntegerType::get(context, bits);
   }
   return IntegerType::get(context, hostWordBits);

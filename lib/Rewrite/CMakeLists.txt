@@ -8,6 +8,7 @@ add_spvfit_library(Rewrite
     Freeze.cpp
     Globals.cpp
     Input.cpp
+    Limits.cpp
     Output.cpp
     Place.cpp
     Pointers.cpp

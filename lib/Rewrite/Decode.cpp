@@ -81,28 +81,36 @@ constexpr auto glslRows = std::to_array<Row>({
 constexpr std::array roundings{Rounding::NearestEven, Rounding::TowardZero, Rounding::Up,
                                Rounding::Down};
 
-Recipe fromTable(std::span<const Row> rows, uint32_t opcode, const Input &input,
-                 const Instruction &instruction, size_t firstOperand) {
+std::optional<Operation> fromTable(std::span<const Row> rows, uint32_t opcode, const Input &input,
+                                   const Instruction &instruction, size_t firstOperand) {
   const auto row = std::ranges::find(rows, opcode, &Row::opcode);
   if (row == rows.end())
-    return {};
+    return std::nullopt;
   const Type &result = input.type(instruction.type);
-  const Operation operation{
+  return Operation{
       row->op, row->signedness, input.typeOf(idAt(instruction, firstOperand)).scalar,
       result.members.empty() ? result.scalar : input.type(result.members.back()).scalar,
       roundings.at(
           input.decoration(instruction.result, spv::DecorationFPRoundingMode).value_or(0))};
+}
 
-  // Recipes trust their operands, which the validator may not have seen.
-  const Op op = row->op;
-  const bool readsFloat = op >= Op::FloatToInt;
-  const bool writesFloat = op == Op::IntToFloat || op == Op::ConvertFloat;
-  const bool mayDiffer = op == Op::ShiftLeft || op == Op::ShiftRight || op == Op::ScaleExponent;
-  return [=](Arguments in) {
-    const bool isSound = readsFloat == operation.operand.isFloat() &&
-                         (!writesFloat || operation.result.isFloat()) &&
-                         (mayDiffer || in.front().width() == in.back().width());
-    return isSound ? lower(operation, in) : Lanes();
+/// Recipes trust their types, which the validator may not have seen.
+bool hasSoundTypes(const Operation &operation) {
+  const bool readsFloat = operation.op >= Op::FloatToInt;
+  const bool writesFloat = operation.op == Op::IntToFloat || operation.op == Op::ConvertFloat;
+  return operation.operand.width != 0 && operation.result.width != 0 &&
+         readsFloat == operation.operand.isFloat() && (!writesFloat || operation.result.isFloat());
+}
+
+Recipe recipeFor(const std::optional<Operation> &decoded) {
+  if (!decoded)
+    return {};
+  return [operation = *decoded](Arguments in) {
+    const Op op = operation.op;
+    const bool mayDiffer = op == Op::ShiftLeft || op == Op::ShiftRight || op == Op::ScaleExponent;
+    return hasSoundTypes(operation) && (mayDiffer || in.front().width() == in.back().width())
+               ? lower(operation, in)
+               : Lanes();
   };
 }
 
@@ -118,6 +126,11 @@ template <typename Body> Recipe recipe(size_t count, size_t alike, Body body) {
 Signedness signedIf(bool condition) { return condition ? isSigned : isUnsigned; }
 
 } // namespace
+
+std::optional<Operation> decodeOperation(const Input &input, const Instruction &instruction) {
+  const auto operation = fromTable(coreRows, instruction.opcode, input, instruction, 0);
+  return operation && hasSoundTypes(*operation) ? operation : std::nullopt;
+}
 
 Recipe decodeCore(const Input &input, const Instruction &instruction) {
   switch (instruction.opcode) {
@@ -136,7 +149,7 @@ Recipe decodeCore(const Input &input, const Instruction &instruction) {
                     return extractField(in[0], in[1].lowWord(), in[2].lowWord(), sign);
                   });
   default:
-    return fromTable(coreRows, instruction.opcode, input, instruction, 0);
+    return recipeFor(fromTable(coreRows, instruction.opcode, input, instruction, 0));
   }
 }
 
@@ -161,7 +174,7 @@ Recipe decodeGlsl(const Input &input, const Instruction &instruction) {
     return recipe(
         1, 1, [=](Arguments in) { return resize(findHighestBit(in[0], sign), width, isSigned); });
   default:
-    return fromTable(glslRows, opcode, input, instruction, 2);
+    return recipeFor(fromTable(glslRows, opcode, input, instruction, 2));
   }
 }
 

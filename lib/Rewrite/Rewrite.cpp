@@ -50,6 +50,8 @@ Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOpti
     return Diagnostic{"the module is invalid: " + parsed.error().message};
   if (const Status status = checkVersion(parsed->module, target); !status)
     return status.error();
+  if (const Status status = rewriter::checkTypeExtents(parsed->module); !status)
+    return status.error();
   // Not every validator knows extended types, so then only the output is checked.
   const bool isExtended = parsed->hasExtendedTypes;
   const Result<BlockLayout> layout =
@@ -86,6 +88,8 @@ Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOpti
 bool needsRewriting(const spirv::Words &words, const Target &target) {
   if (Result<spirv::Parsed> parsed = spirv::parse(words)) {
     try {
+      if (!rewriter::checkTypeExtents(parsed->module))
+        return true;
       rewriter::Input input(std::move(parsed->module));
       return parsed->hasExtendedTypes || !rewriter::Rewriter(input, target).fits();
     } catch (const std::out_of_range &) {

@@ -42,6 +42,8 @@ Result<Rewritten> Rewriter::run() {
   for (const Instruction &global : input.module.globals)
     if (Status status = visitGlobal(global); !status)
       return status.error();
+  if (Status status = checkGrowth(); !status)
+    return status.error();
   for (const spirv::Function &function : input.module.functions)
     if (Status status = visitFunction(function); !status)
       return status.error();

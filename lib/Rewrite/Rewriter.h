@@ -9,6 +9,7 @@
 
 #include "Place.h"
 #include "Survey.h"
+#include "spvfit/Core/Limits.h"
 #include "spvfit/Core/Operation.h"
 #include "spvfit/Core/TypePlan.h"
 #include "spvfit/Rewrite/Rewrite.h"
@@ -42,6 +43,10 @@ private:
   /// A value of one of the input's types, for an instruction that is made up.
   Id temporary(Id type);
   Diagnostic refuse(const Instruction &instruction, const std::string &reason);
+
+  // Limits.cpp
+  Status checkGrowth();
+  uint64_t estimateSize(OutputEstimate &estimate, const Instruction &instruction);
 
   // Globals.cpp
   Status checkFloatModes();
@@ -136,6 +141,11 @@ private:
   std::optional<Survey> survey;
 };
 
+/// Comes before anything that walks a type, the validator included.
+Status checkTypeExtents(const spirv::Module &module);
+
+/// For the instructions outside GLSL.std.450 that are one operation of the core.
+std::optional<Operation> decodeOperation(const Input &input, const Instruction &instruction);
 /// The core's recipe for an instruction on integers or a conversion, if it is one.
 Recipe decodeCore(const Input &input, const Instruction &instruction);
 /// Likewise, for an instruction of GLSL.std.450.

@@ -97,6 +97,7 @@ Dispatch shaderDispatch(const Program &program, std::span<const char> module) {
   dispatch.setTarget(program.target);
   dispatch.module.assign(module.begin(), module.end());
   dispatch.entryPoint = "main";
+  dispatch.workgroups[0] = invocations / program.workgroupSize;
   dispatch.buffers = argumentsOf(program);
   if (program.regions.back().space == Region::Space::Constant)
     dispatch.pushConstants = bytesOf(program.regions.back().initial);
@@ -148,7 +149,14 @@ Result<std::vector<Bytes>> runOnLavapipe(Program program) {
 } // namespace
 
 Verdict check(const Program &program, bool spoil) {
-  return inChild([&] { return compileAndRun(program, spoil); });
+  Verdict verdict = inChild([&] { return compileAndRun(program, spoil); });
+  if (verdict.outcome != Outcome::Wrong || write(program).find("OpLoopMerge") == std::string::npos)
+    return verdict;
+  Program alone = program;
+  alone.workgroupSize = 1;
+  if (inChild([&] { return compileAndRun(alone, spoil); }).outcome == Outcome::Right)
+    verdict.outcome = Outcome::RightAlone;
+  return verdict;
 }
 
 std::optional<Verdict> checkOriginal(const Program &program) {

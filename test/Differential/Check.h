@@ -10,7 +10,18 @@
 
 namespace spvfit::fuzz {
 
-enum class Outcome : uint8_t { Right, Wrong, Refused, DriverFailed, Crashed, Undefined };
+/// RightAlone: SwiftShader and lavapipe lose what a loop computed for invocations
+/// that left it before others. A shader keeps its own loops, so if one with a
+/// loop is wrong, it runs again with one invocation in each workgroup.
+enum class Outcome : uint8_t {
+  Right,
+  RightAlone,
+  Wrong,
+  Refused,
+  DriverFailed,
+  Crashed,
+  Undefined
+};
 
 struct Verdict {
   Outcome outcome;

@@ -34,8 +34,9 @@ struct Flags {
 };
 
 StringRef nameOf(Outcome outcome) {
-  constexpr std::array names{"right",   "wrong",    "refused", "the driver failed",
-                             "crashed", "undefined"};
+  constexpr std::array names{"right",    "right only out of lockstep", "wrong",
+                             "refused",  "the driver failed",          "crashed",
+                             "undefined"};
   return names[static_cast<size_t>(outcome)];
 }
 
@@ -84,7 +85,7 @@ int run(const Flags &flags) {
       program.device = flags.device;
     const Verdict verdict = check(program, flags.spoils);
     ++tally[formatv("on {0}: {1}", deviceOf(program), nameOf(verdict.outcome))];
-    if (verdict.outcome != Outcome::Right) {
+    if (verdict.outcome > Outcome::RightAlone) {
       hasFailed = true;
       report(seed, program, verdict, flags);
     }

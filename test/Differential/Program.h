@@ -20,7 +20,7 @@ namespace spvfit::fuzz {
 
 using llvm::APInt;
 
-/// One workgroup of this many runs each program.
+/// This many run each program.
 inline constexpr unsigned invocations = 16;
 
 enum class Form : uint8_t { Llvm, Mlir, Spirv };
@@ -150,6 +150,7 @@ struct Program {
   /// Part of the name of the device that it runs on.
   std::string device;
   unsigned indexWidth = 32;
+  unsigned workgroupSize = invocations;
   bool optimize = false;
   /// MLIR without scf; SPIR-V with variables in memory, not phis.
   bool isVariant = false;

@@ -171,7 +171,7 @@ private:
         formatv("OpExtension \"SPV_KHR_8bit_storage\"\n%glsl = OpExtInstImport \"GLSL.std.450\"\n"
                 "OpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %f{0} \"main\" {1}\n"
                 "OpExecutionMode %f{0} LocalSize {2} 1 1\n",
-                program.functions.size() - 1, interface, invocations);
+                program.functions.size() - 1, interface, program.workgroupSize);
     return text + decorations + globals + functions;
   }
 

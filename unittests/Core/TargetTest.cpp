@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "spvfit/Core/Limits.h"
 #include "spvfit/Core/Operation.h"
 #include "spvfit/Core/TypePlan.h"
 

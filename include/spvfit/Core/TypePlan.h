@@ -34,9 +34,6 @@ TypePlan planType(const Target &target, Scalar element, unsigned lanes);
 /// Cuts any number of lanes into the target's vector lengths, longest first.
 std::vector<Piece> splitLanes(const Target &target, unsigned lanes);
 
-/// Refuses a type past the stated limits.
-Status checkLimits(Scalar element, uint64_t lanes);
-
 } // namespace spvfit
 
 #endif // SPVFIT_CORE_TYPEPLAN_H

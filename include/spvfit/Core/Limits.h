@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The stated limits on input. Each is checked before the work that it bounds,
+// so that a refusal is quick and takes little memory.
+
+#ifndef SPVFIT_CORE_LIMITS_H
+#define SPVFIT_CORE_LIMITS_H
+
+#include "spvfit/Core/Operation.h"
+
+#include <map>
+#include <tuple>
+
+namespace spvfit {
+
+Status checkLimits(Scalar element, uint64_t lanes);
+
+/// A type's definition, as if each type inside it were written out in full. A
+/// few lines that double a struct each time would make any walk over it endless.
+struct TypeExtent {
+  void addPart(const TypeExtent &part);
+  Status check() const;
+
+  unsigned depth = 1;
+  uint64_t parts = 1;
+};
+
+/// About how many instructions some code will become.
+class OutputEstimate {
+public:
+  explicit OutputEstimate(const Target &target) : target(target) {}
+
+  /// The widths and lengths that these take must be within the limits.
+  uint64_t ofOperation(const Operation &operation, uint64_t lanes);
+  /// For loads, stores, shuffles and all else that has no recipe.
+  uint64_t ofMove(Scalar element, uint64_t lanes) const;
+
+  static Status check(uint64_t instructions);
+
+private:
+  const Target &target;
+  std::map<std::tuple<Op, unsigned, unsigned>, uint64_t> recipeSizes;
+};
+
+} // namespace spvfit
+
+#endif // SPVFIT_CORE_LIMITS_H

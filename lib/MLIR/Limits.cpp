@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// How large a module may become.
+
+#include "spvfit/Core/Limits.h"
+#include "Stages.h"
+
+namespace spvfit::mlirhost {
+namespace {
+
+uint64_t estimateSize(OutputEstimate &estimate, Operation *op, const Options &options) {
+  auto scalar = [&](Type type) { return scalarOf(withoutIndex(type, options)); };
+  uint64_t size = 1;
+  for (Type type : llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()))
+    if (!isa<BaseMemRefType, TensorType>(type) && scalar(type).width != 0)
+      size = std::max(size, estimate.ofMove(scalar(type), laneCount(type)));
+  if (op->getNumResults() == 0 || op->getNumOperands() == 0 ||
+      !tryScalarOf(withoutIndex(op->getResult(0).getType(), options)))
+    return size;
+
+  const Type result = op->getResult(0).getType();
+  if (std::optional<spvfit::Operation> operation = decode(op)) {
+    operation->operand = scalar(op->getOperands().back().getType());
+    operation->result = scalar(result);
+    return estimate.ofOperation(*operation, laneCount(result));
+  }
+  // These combine lanes, at worst by multiplying them.
+  SmallVector<int64_t> bounds{laneCount(op->getOperand(0).getType())};
+  if (auto contraction = dyn_cast<vector::ContractionOp>(op))
+    contraction.getIterationBounds(bounds = {});
+  else if (isa<vector::OuterProductOp>(op))
+    bounds = {laneCount(result)};
+  else if (!isa<vector::ReductionOp, vector::MultiDimReductionOp, vector::ScanOp>(op))
+    return size;
+  return estimate.ofOperation({Op::Mul, {}, scalar(result), scalar(result)},
+                              llvm::product_of(bounds));
+}
+
+} // namespace
+
+LogicalResult checkGrowth(Operation *scope, const Options &options) {
+  OutputEstimate estimate(options.target);
+  SymbolTableCollection symbols;
+  DenseMap<Operation *, uint64_t> sizes;
+  uint64_t total = 0;
+  // Most calls are inlined, so each counts as if it were.
+  auto visit = [&](auto &self, Operation *function) -> LogicalResult {
+    if (!sizes.try_emplace(function).second)
+      return success();
+    uint64_t size = 0;
+    for (Operation *op : collect(function)) {
+      uint64_t more = estimateSize(estimate, op, options);
+      if (auto call = dyn_cast<func::CallOp>(op)) {
+        Operation *callee = symbols.lookupNearestSymbolFrom(call, call.getCalleeAttr());
+        if (failed(self(self, callee)))
+          return failure();
+        more += sizes.lookup(callee);
+      }
+      size += more;
+      total += more;
+      if (const Status status = OutputEstimate::check(total); !status)
+        return refuse(op, status.error().message);
+    }
+    sizes[function] = size;
+    return success();
+  };
+  return success(all_of(collect<FunctionOpInterface>(scope), [&](FunctionOpInterface function) {
+    return succeeded(visit(visit, function));
+  }));
+}
+
+} // namespace spvfit::mlirhost

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The limits on types, and on how large a module may become.
+
+#include "spvfit/Core/Limits.h"
+#include "Rewriter.h"
+
+namespace spvfit::rewriter {
+
+Status checkTypeExtents(const spirv::Module &module) {
+  IdMap<TypeExtent> extents;
+  for (const Instruction &global : module.globals) {
+    if (global.opcode != spv::OpTypeStruct && global.opcode != spv::OpTypeArray &&
+        global.opcode != spv::OpTypeRuntimeArray && global.opcode != spv::OpTypePointer)
+      continue;
+    TypeExtent extent;
+    // A device address is not followed.
+    if (global.opcode != spv::OpTypePointer ||
+        wordAt(global, 0) != spv::StorageClassPhysicalStorageBuffer)
+      for (Operand operand : global.operands)
+        if (operand.isId)
+          extent.addPart(extents[operand.id()]);
+    if (Status status = extent.check(); !status)
+      return status;
+    extents[global.result] = extent;
+  }
+  return Success{};
+}
+
+uint64_t Rewriter::estimateSize(OutputEstimate &estimate, const Instruction &instruction) {
+  const spv::Op opcode = instruction.opcode;
+  if (!isAffected(instruction))
+    return 1;
+  if (const std::optional<Operation> operation = decodeOperation(input, instruction))
+    return estimate.ofOperation(*operation, std::max(resultTypes(instruction).front()->lanes, 1U));
+
+  const bool isAccess =
+      opcode == spv::OpLoad || opcode == spv::OpStore || opcode == spv::OpCopyMemory;
+  // Only in flattened memory is an aggregate taken apart.
+  if (isAccess && (isFlat(idAt(instruction, 0)) ||
+                   (opcode == spv::OpCopyMemory && isFlat(idAt(instruction, 1)))))
+    return estimate.ofMove(
+        Scalar::integer(8),
+        std::min<uint64_t>(packedBytes(input, input.pointeeOf(idAt(instruction, 0)), 4) / 4,
+                           UINT32_MAX));
+  uint64_t size = 1;
+  for (const Shape &shape : instruction.type ? shapesOf(instruction) : std::vector<Shape>())
+    if (shape.scalar.width != 0)
+      size = std::max(size, estimate.ofMove(shape.scalar, shape.numLanes()));
+  return size;
+}
+
+Status Rewriter::checkGrowth() {
+  OutputEstimate estimate(target);
+  uint64_t total = 0;
+  for (const spirv::Function &function : input.module.functions)
+    for (const spirv::Block &block : function.blocks)
+      for (const Instruction &instruction : block.instructions) {
+        input.followLines(instruction, location);
+        total += estimateSize(estimate, instruction);
+        if (const Status status = OutputEstimate::check(total); !status)
+          return refuse(instruction, status.error().message);
+      }
+  location = {};
+  return Success{};
+}
+
+} // namespace spvfit::rewriter
