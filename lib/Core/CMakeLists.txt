@@ -22,6 +22,7 @@ add_spvfit_library(Core
     Report.cpp
     Shift.cpp
     Spelling.cpp
+    StoreRuns.cpp
     Subgroup.cpp
     Target.cpp
     Type.cpp

@@ -60,7 +60,7 @@ Division divideTwoWords(const Integer &a, const Integer &b) {
   // A one-word divisor first takes what it can from the high word. A two-word
   // divisor gets half the dividend, so that the quotient fits in a word.
   const Node quotientHigh = select(isShort, n[1] / top, 0);
-  const Nodes dividend = select(isShort, shiftLeft(Integer({n[0], n[1] % top}), shift),
+  const Nodes dividend = select(isShort, shiftLeft(Integer({n[0], n[1] - n[1] / top * top}), shift),
                                 shiftRight(a, shift.constant(1)))
                              .dirtyWords();
   const Node quotient = divideNormalized(dividend[1], dividend[0], divisor);
@@ -92,8 +92,45 @@ Division divideByReciprocal(Node high, Node low, Node divisor, Node reciprocal) 
   return {Integer(quotient + select(isDone, 0, 1)), Integer(select(isDone, rest, rest - divisor))};
 }
 
+/// floor((B^3 - 1) / divisor) - B, for two words: up to four less than the top word's.
+Node reciprocalOfTwo(Node high, Node low) {
+  Node reciprocal = reciprocalOf(high);
+  auto lowerIf = [&](Node flag) { reciprocal = reciprocal - select(flag, 1, 0); };
+  Node rest = high * reciprocal + low;
+  const Node once = below(rest, low);
+  const Node twice = once & ~below(rest, high);
+  lowerIf(once);
+  lowerIf(twice);
+  rest = rest - select(once, high, 0) - select(twice, high, 0);
+
+  const Nodes product =
+      multiplyExtended(Integer(reciprocal), Integer(low), Signedness::Unsigned).dirtyWords();
+  rest = rest + product[1];
+  const Node again = below(rest, product[1]);
+  lowerIf(again);
+  lowerIf(again & ~less(Integer({product[0], rest}), Integer({low, high})));
+  return reciprocal;
+}
+
+/// As divideByReciprocal, for three words by two.
+Division divideThreeByTwo(const Integer &high, Node next, const Integer &divisor, Node reciprocal) {
+  const Nodes &words = high.dirtyWords();
+  const Nodes guess =
+      (multiplyExtended(Integer(reciprocal), Integer(words[1]), Signedness::Unsigned) + high)
+          .dirtyWords();
+  Integer rest =
+      Integer({next, words[0]}) - divisor - divisor * resize(Integer(guess[1]), divisor.width());
+  const Node isEnough = ~below(rest.dirtyWords()[1], guess[0]);
+  rest = select(isEnough, rest + divisor, rest);
+  const Node isDone = less(rest, divisor);
+  return {Integer(guess[1] + select(isEnough, 0, 1) + select(isDone, 0, 1)),
+          select(isDone, rest, rest - divisor)};
+}
+
 /// One word of rest:next / divisor, where rest < divisor.
 Division longDivisionStep(const Integer &rest, Node next, const Integer &divisor, Node reciprocal) {
+  if (divisor.numWords() == 2)
+    return divideThreeByTwo(rest, next, divisor, reciprocal);
   const Nodes dividend = join({next}, rest.dirtyWords());
   const Node high = dividend.back();
   const Node top = divisor.dirtyWords().back();
@@ -126,36 +163,50 @@ std::string routineName(const char *stem, const Integer &a, const Integer &b) {
   return stem + std::to_string(a.width()) + "." + std::to_string(b.width());
 }
 
-Division divideLong(const Integer &a, const Integer &b) {
-  const Normalized normalized = normalize(b);
-  const Integer &divisor = normalized.value;
-  const Node reciprocal = reciprocalOf(divisor.dirtyWords().back());
+/// All that depends on the divisor alone: its normalized words, the shift and the
+/// reciprocal. It is defined even for zero, so that it may run ahead of a test.
+Nodes prepareDivisor(const Nodes &words) {
+  const Normalized normalized = normalize(Integer(words));
+  Nodes divisor = normalized.value.dirtyWords();
+  Node &top = divisor.back();
+  top = top | 1U << (top.bits() - 1);
+  return join(divisor, {normalized.shift, divisor.size() == 2 ? reciprocalOfTwo(top, divisor[0])
+                                                              : reciprocalOf(top)});
+}
+
+Division divideLong(const Integer &a, const Nodes &prepared) {
   const size_t count = a.numWords();
-  const size_t divisorCount = b.numWords();
-  Nodes state = shiftLeft(resize(a, a.width() + b.width()), normalized.shift).dirtyWords();
+  const size_t divisorCount = prepared.size() - 2;
+  const Integer divisor = slice(prepared, 0, divisorCount);
+  // The mask tells the graph how far the shift can go.
+  const Node shift = prepared[divisorCount] & (std::bit_ceil(divisor.width()) - 1);
+  const Node reciprocal = prepared.back();
+
+  Nodes state = shiftLeft(resize(a, a.width() + divisor.width()), shift).dirtyWords();
   if (count <= maxUnrolledWords) {
     for (size_t i = 0; i < count; ++i)
       state = advance(state, count, divisor, reciprocal);
   } else {
     state = a.graph().repeat(
-        routineName("divide.steps.", a, b), a.numWords(),
+        routineName("divide.steps.", a, divisor), a.numWords(),
         join(join(state, divisor.dirtyWords()), {reciprocal}), [&](const Nodes &parameters) {
           return advance(parameters, count, slice(parameters, count + divisorCount, divisorCount),
                          parameters.back());
         });
   }
-  return {slice(state, 0, count), shiftRight(slice(state, count, divisorCount), normalized.shift)};
+  return {slice(state, 0, count), shiftRight(slice(state, count, divisorCount), shift)};
 }
 
 Division divideOutOfLine(const Integer &a, const Integer &b) {
   const size_t count = a.numWords();
-  const Nodes results =
-      a.graph().call(routineName("divide.", a, b), join(a.dirtyWords(), b.dirtyWords()),
-                     [&](const Nodes &parameters) {
-                       const Division division = divideLong(slice(parameters, 0, count),
-                                                            slice(parameters, count, b.numWords()));
-                       return join(division.quotient.dirtyWords(), division.remainder.dirtyWords());
-                     });
+  const Nodes prepared =
+      a.graph().call("reciprocal." + std::to_string(b.width()), b.dirtyWords(), prepareDivisor);
+  const Nodes results = a.graph().call(
+      routineName("divide.", a, b), join(a.dirtyWords(), prepared), [&](const Nodes &parameters) {
+        const Division division = divideLong(
+            slice(parameters, 0, count), slice(parameters, count, prepared.size()).dirtyWords());
+        return join(division.quotient.dirtyWords(), division.remainder.dirtyWords());
+      });
   return {slice(results, 0, count), slice(results, count, b.numWords())};
 }
 
@@ -166,7 +217,7 @@ Integer divideByMultiplying(const Integer &a, const Integer &b) {
   const unsigned log = b.significantBits(Signedness::Unsigned) - 1;
   // The graph folds these, which saves the core a big-number library.
   auto powerOverDivisor = [&](unsigned power) {
-    return divideLong(Integer::mask(graph, 2 * width, power, 1), b);
+    return divideLong(Integer::mask(graph, 2 * width, power, 1), prepareDivisor(b.extendedWords()));
   };
   const Division scaled = powerOverDivisor(width + log);
 
@@ -208,7 +259,7 @@ Division divideUnsigned(const Integer &a, const Integer &b) {
   if (n.numWords() == 1)
     return {Integer(n.lowWord() / d.lowWord()), Integer(n.lowWord() % d.lowWord())};
   if (n.numWords() > 2)
-    return d.isConstant() ? divideLong(n, d) : divideOutOfLine(n, d);
+    return d.isConstant() ? divideLong(n, prepareDivisor(d.dirtyWords())) : divideOutOfLine(n, d);
 
   const Integer divisor = resize(d, n.width());
   if (!d.isConstant())

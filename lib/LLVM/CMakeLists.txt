@@ -11,6 +11,7 @@ add_spvfit_library(LLVM
     ExpandFloat.cpp
     ExpandMemory.cpp
     FunctionLegalizer.cpp
+    Hoist.cpp
     Initializer.cpp
     Inline.cpp
     KernelInterface.cpp

@@ -3,6 +3,7 @@
 // How a kernel's arguments reach it on Vulkan. The layout follows from the
 // signature alone; docs/kernel-interface.md is the contract.
 
+#include "PointerAnalysis.h"
 #include "Stages.h"
 #include "Types.h"
 #include "spvfit/LLVM/DeviceCalls.h"
@@ -240,6 +241,9 @@ void applyInterface(Function &kernel, const KernelInfo &info) {
   for (auto [argument, described] : zip(kernel.args(), info.arguments)) {
     if (described.kind != ArgumentKind::Value) {
       next->takeName(&argument);
+      // A buffer starts with its first cell, whatever its address.
+      if (described.kind == ArgumentKind::Buffer)
+        next->addAttr(Attribute::getWithAlignment(context, Align(largestAlignmentBits / 8)));
       if (argument.hasNoAliasAttr())
         next->addAttr(Attribute::NoAlias);
       argument.replaceAllUsesWith(next++);

@@ -35,7 +35,9 @@ Result<Reflection> legalizeForVulkan(Module &module, const Target &target) {
   reflection->specializesWorkgroupSize = any_of(
       reflection->kernels, [](const KernelInfo &kernel) { return !kernel.requiredWorkgroupSize; });
   runPipeline(module, "globaldce,function(lower-constant-intrinsics,scalarize-masked-mem-intrin,"
-                      "unreachableblockelim,sroa,adce,unreachableblockelim)");
+                      "unreachableblockelim,sroa,adce,unreachableblockelim,"
+                      // Neighbouring accesses become one, which may cover whole words.
+                      "infer-alignment,load-store-vectorizer)");
 
   const Result<std::vector<Function *>> functions = functionsBottomUp(module);
   if (!functions)

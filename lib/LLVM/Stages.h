@@ -56,6 +56,9 @@ FunctionMap declareTwins(llvm::ArrayRef<llvm::Function *> functions, const Targe
 void replaceByTwins(llvm::Module &module, llvm::ArrayRef<llvm::Function *> functions,
                     const FunctionMap &twins);
 
+/// Moves what depends only on a divisor out of the loops that do not change it.
+void hoistDivisors(llvm::Function &function);
+
 /// For OpenCL: rewrites legal IR that its SPIR-V writers would get wrong.
 Status adaptToBackEnd(llvm::Module &module);
 

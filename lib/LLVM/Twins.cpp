@@ -101,6 +101,8 @@ void replaceByTwins(Module &module, ArrayRef<Function *> functions, const Functi
     module.eraseNamedMetadata(aliasing);
   // Words that nothing reads go here, those carried round loops among them.
   runPipeline(module, "function(adce,unreachableblockelim),globaldce");
+  for (Function &function : module)
+    hoistDivisors(function);
 }
 
 } // namespace spvfit

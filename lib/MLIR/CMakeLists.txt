@@ -17,6 +17,7 @@ add_spvfit_library(MLIR
     Kernels.cpp
     Legalize.cpp
     Limits.cpp
+    MergeStores.cpp
     Passes.cpp
     Support.cpp
     Survey.cpp

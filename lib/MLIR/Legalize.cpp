@@ -94,6 +94,7 @@ LogicalResult prepare(Operation *scope, const Options &options) {
       failed(structureControlFlow(scope, options)) || failed(expandVectors(scope, options)) ||
       failed(flattenMemory(scope, options)))
     return failure();
+  mergeNarrowStores(scope, options);
   expandArithmetic(scope, options);
   // What is left of a size that nothing reads must not be taken for an unknown operation.
   const SmallVector<Operation *> operations = collect(scope);

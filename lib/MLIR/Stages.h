@@ -27,6 +27,8 @@ LogicalResult structureControlFlow(Operation *scope, const Options &options);
 LogicalResult expandVectors(Operation *scope, const Options &options);
 /// Leaves accesses of scalars and runs of scalars in flat memrefs.
 LogicalResult flattenMemory(Operation *scope, const Options &options);
+void mergeNarrowStores(Operation *scope, const Options &options);
+
 /// Rewrites arithmetic that is neither the core's nor the device's.
 void expandArithmetic(Operation *scope, const Options &options);
 /// Leaves an index only as a cast, next to an operation that requires one.

@@ -6,6 +6,7 @@
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/thread.h>
 
 using namespace llvm;
 
@@ -85,6 +86,7 @@ std::vector<std::string> clangArguments(const OpenCLOptions &options, const Targ
       "-debug-info-kind=line-tables-only",
       "-fdebug-compilation-dir=.",
       "-fno-caret-diagnostics",
+      "-fbracket-depth=512",
 
       options.standard < "CL2" ? "-D__OPENCL_VERSION__=120" : "-D__OPENCL_VERSION__=300",
   };
@@ -102,6 +104,8 @@ std::vector<std::string> clangArguments(const OpenCLOptions &options, const Targ
     arguments.insert(arguments.end(), {"-I", directory});
   return arguments;
 }
+
+constexpr unsigned stackBytes = 256 << 20;
 
 std::unique_ptr<Module> runClang(LLVMContext &context, const std::string &path, StringRef source,
                                  const std::vector<std::string> &arguments, Collector &collector) {
@@ -121,7 +125,10 @@ std::unique_ptr<Module> runClang(LLVMContext &context, const std::string &path, 
   compiler.createVirtualFileSystem();
   compiler.createDiagnostics(&collector, /*ShouldOwnClient=*/false);
   clang::EmitLLVMOnlyAction action(&context);
-  return compiler.ExecuteAction(action) ? action.takeModule() : nullptr;
+  // Clang recurses once for each operator of an expression.
+  bool isDone = false;
+  llvm::thread(std::optional(stackBytes), [&] { isDone = compiler.ExecuteAction(action); }).join();
+  return isDone ? action.takeModule() : nullptr;
 }
 
 } // namespace

@@ -130,6 +130,11 @@ Status Rewriter::visitStore(const Instruction &instruction) {
     Lanes fields;
     for (Scalar scalar : run.scalars)
       fields.push_back(resize(lanes.at(next++), bytesOf(scalar) * 8));
+    if (place.root != nullptr && operands.mask == 0 && !place.root->isVolatile && run.bytes < 4) {
+      storeSoon(place.after(run.offset), run.alignment, concatenate(fields));
+      continue;
+    }
+    finishStores();
     CellMemory memory(cells, place.after(run.offset), alignmentOf(run, operands), operands);
     store(memory, memory.address(), concatenate(fields));
   }

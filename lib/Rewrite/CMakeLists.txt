@@ -21,6 +21,7 @@ add_spvfit_library(Rewrite
     TypeMap.cpp
     ValueMap.cpp
     Views.cpp
+    WaitingStores.cpp
     WordEmitter.cpp
   PUBLIC spvfit::SPIRV)
 target_precompile_headers(spvfitRewrite PRIVATE

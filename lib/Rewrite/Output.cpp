@@ -104,6 +104,9 @@ void Output::finish() {
 
   const auto isOurs = [&](const Instruction &instruction) { return mayRemove(instruction); };
   spirv::removeDeadInstructions(module, isOurs);
+  spirv::narrowLoads(builder, [&](const Instruction &load) {
+    return load.result.value >= input.module.bound || input.typeOf(load.result).scalar.width == 64;
+  });
   for (spirv::Function &function : module.functions)
     spirv::fuseExtendedArithmetic(function, isOurs);
 }

@@ -166,7 +166,19 @@ Operands CellMemory::withAccessOperands(Operands leading, Cell cell, bool isStor
   return leading;
 }
 
+/// An index into an array of push constants must be the same in every invocation.
+Integer CellMemory::loadEveryWord(Node index) {
+  const uint32_t first = place.root->firstByte / 4;
+  Integer chosen = load({32, index.constant(first)});
+  for (uint32_t word = first + 1; word < roots.numWords(*place.root); ++word)
+    chosen = select(equal(index, word), load({32, index.constant(word)}), chosen);
+  return chosen;
+}
+
 Integer CellMemory::load(Cell cell) {
+  if (place.mayDiverge && place.root != nullptr && place.root->kind == StorageClass::PushConstant &&
+      !cell.index.isConstant())
+    return loadEveryWord(cell.index);
   const Id type = cellType(cell);
   Id loaded =
       output.perform(spv::OpLoad, type, withAccessOperands({pointerTo(cell, type)}, cell, false));
@@ -174,7 +186,12 @@ Integer CellMemory::load(Cell cell) {
     output.allowRemoval(loaded);
   if (cell.bits < 32)
     loaded = output.compute(spv::OpUConvert, builder.wordType(), {loaded});
-  return {cell.bits, {words.input(loaded, {~lowMask(cell.bits), 0})}};
+  if (cell.bits <= 32)
+    return {cell.bits, {words.input(loaded, {~lowMask(cell.bits), 0})}};
+  Nodes lanes;
+  for (uint32_t lane = 0; lane < cell.bits / 32; ++lane)
+    lanes.push_back(words.input(output.extract(builder.wordType(), loaded, lane)));
+  return Integer(lanes);
 }
 
 void CellMemory::store(Cell cell, const Integer &value) {
@@ -182,6 +199,8 @@ void CellMemory::store(Cell cell, const Integer &value) {
   Id stored = words.materialize(value.dirtyWords().front());
   if (cell.bits < 32)
     stored = output.compute(spv::OpUConvert, type, {stored});
+  if (cell.bits > 32)
+    stored = output.construct(type, words.materializeAll(value.dirtyWords()));
   output.perform(spv::OpStore, {}, withAccessOperands({pointerTo(cell, type), stored}, cell, true));
 }
 

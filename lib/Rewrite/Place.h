@@ -48,6 +48,8 @@ struct Place {
   /// The index in the root's array of descriptors.
   Node descriptor = {};
   bool isNonUniform = false;
+  /// A lane or a column was chosen at run time, perhaps differently in each invocation.
+  bool mayDiverge = false;
 };
 
 /// The optional operands of a load or a store.
@@ -100,6 +102,7 @@ public:
 
 private:
   Id cellType(Cell cell);
+  Integer loadEveryWord(Node index);
   Operands withAccessOperands(Operands leading, Cell cell, bool isStore) const;
 
   Roots &roots;

@@ -3,6 +3,7 @@
 // Access chains and array lengths. Into flattened memory they become arithmetic.
 
 #include "Rewriter.h"
+#include "spvfit/Core/Recipes.h"
 
 #include <bit>
 
@@ -11,6 +12,7 @@ namespace {
 
 /// No access gains from knowing more.
 constexpr unsigned largestUnitBytes = 16;
+constexpr unsigned lookBackDepth = 4;
 
 bool stepsOverElements(const Instruction &chain) {
   return chain.opcode == spv::OpPtrAccessChain || chain.opcode == spv::OpInBoundsPtrAccessChain;
@@ -57,6 +59,29 @@ void Rewriter::definePlace(Id pointer, const Place &place) {
   places.emplace(pointer, std::move(defined));
 }
 
+/// Reads the arithmetic behind a 32-bit index too, which may show where in a word it leads.
+Integer Rewriter::indexInDetail(Id index, unsigned depth) {
+  if (depth == 0 || input.typeOf(index).scalar != Scalar::integer(32) ||
+      index.value >= input.module.bound)
+    return values.scalarOf(index);
+  const Instruction &definition = input.definition(index);
+  auto operand = [&](size_t position) {
+    return resize(indexInDetail(idAt(definition, position), depth - 1), 32);
+  };
+  auto byConstant = [&] {
+    return input.constant(idAt(definition, 0)) || input.constant(idAt(definition, 1));
+  };
+  if (definition.opcode == spv::OpIAdd)
+    return operand(0) + operand(1);
+  if (definition.opcode == spv::OpIMul && byConstant())
+    return operand(0) * operand(1);
+  if (definition.opcode == spv::OpBitwiseOr && byConstant())
+    return operand(0) | operand(1);
+  if (definition.opcode == spv::OpShiftLeftLogical && input.constant(idAt(definition, 1)))
+    return shiftLeft(operand(0), operand(1).lowWord());
+  return values.scalarOf(index);
+}
+
 Status Rewriter::visitFlatChain(const Instruction &chain) {
   const Id base = idAt(chain, 0);
   Place place = placeOf(base);
@@ -84,7 +109,9 @@ Status Rewriter::visitFlatChain(const Instruction &chain) {
     if (!layout)
       return refuse(chain, layout.error().message);
     place = place.after(layout->offset);
-    place.advance(values.scalarOf(index.id()), layout->stride);
+    place.advance(indexInDetail(index.id(), layout->stride % 4 == 0 ? 0 : lookBackDepth),
+                  layout->stride);
+    place.mayDiverge |= !place.laid.type->isArray() && !input.constant(index.id());
     place.laid = layout->child;
   }
   place.isNonUniform |= input.decoration(chain.result, spv::DecorationNonUniform).has_value();

@@ -66,15 +66,21 @@ Status Rewriter::visitFunction(const spirv::Function &function) {
   for (const spirv::Block &block : function.blocks) {
     output.list = &rewritten.blocks.emplace_back(spirv::Block{block.label, {}}).instructions;
     values.startBlock();
+    numCharged = 0;
     for (const Instruction &instruction : block.instructions) {
-      const size_t before = output.list->size();
+      current = &instruction;
       if (Status status = visit(instruction); !status)
         return status;
-      if (survey)
-        survey->charge(instruction, std::span(*output.list).subspan(before));
+      chargeTo(instruction);
     }
   }
   return Success{};
+}
+
+void Rewriter::chargeTo(const Instruction &source) {
+  if (survey)
+    survey->charge(source, std::span(*output.list).subspan(numCharged));
+  numCharged = output.list->size();
 }
 
 Status Rewriter::visitSignature(const Instructions &header) {
@@ -118,6 +124,8 @@ bool Rewriter::isAffected(const Instruction &instruction) {
 
 Status Rewriter::visit(const Instruction &instruction) {
   input.followLines(instruction, location);
+  if (!waiting.empty() && maySeeStores(instruction))
+    finishStores();
   if (!isAffected(instruction)) {
     output.append(instruction);
     return Success{};

@@ -11,6 +11,7 @@
 #include "Survey.h"
 #include "spvfit/Core/Limits.h"
 #include "spvfit/Core/Operation.h"
+#include "spvfit/Core/StoreRuns.h"
 #include "spvfit/Core/TypePlan.h"
 #include "spvfit/Rewrite/Rewrite.h"
 
@@ -34,6 +35,8 @@ private:
   Status visitFunction(const spirv::Function &function);
   Status visitSignature(const Instructions &header);
   Status visit(const Instruction &instruction);
+  /// Bills the survey for what has been written since the last time.
+  void chargeTo(const Instruction &source);
   Status dispatch(const Instruction &instruction);
   bool isAffected(const Instruction &instruction);
   Id typeOfValue(Id value, Id oldType);
@@ -90,6 +93,7 @@ private:
   void definePlace(Id pointer, const Place &place);
   Status visitAccessChain(const Instruction &chain);
   Status visitFlatChain(const Instruction &chain);
+  Integer indexInDetail(Id index, unsigned depth);
   void visitArrayLength(const Instruction &instruction);
 
   // Accesses.cpp
@@ -98,6 +102,11 @@ private:
   Status visitCopyMemory(const Instruction &instruction);
   Status visitAtomic(const Instruction &atomic);
   Status splitAtomic(const Instruction &atomic);
+
+  // WaitingStores.cpp
+  bool maySeeStores(const Instruction &instruction);
+  void storeSoon(const Place &place, unsigned alignment, const Integer &value);
+  void finishStores();
 
   // StageInterface.cpp
   Status checkInterface(const Instruction &variable);
@@ -115,6 +124,12 @@ private:
     Id vector;
     const Type *type;
     Id index;
+  };
+  struct WaitingStore {
+    const Instruction *source;
+    Place place;
+    unsigned alignment;
+    Integer value;
   };
   struct DefinedPlace {
     Place place;
@@ -135,6 +150,12 @@ private:
 
   IdMap<DefinedPlace> places;
   IdMap<LanePointer> lanePointers;
+  StoreRuns runs;
+  std::vector<WaitingStore> waiting;
+  /// The instruction of the input that is being visited, and how much of its block the survey has
+  /// seen.
+  const Instruction *current = nullptr;
+  size_t numCharged = 0;
   Location location;
   uint32_t highestSpecId = 0;
   Rewritten result;

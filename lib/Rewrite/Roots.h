@@ -65,7 +65,9 @@ public:
 
   /// The cell sizes that a storage buffer of this class can have.
   unsigned cellSizes(spv::StorageClass storage, StorageClass kind) const;
-  /// An unsigned integer of one of those sizes.
+  /// From offset 0 to the end of a block of fixed size.
+  uint32_t numWords(const Root &root) const;
+  /// An unsigned integer, or a vector of words, of one of those sizes.
   Id cellType(spv::StorageClass storage, unsigned bits);
   /// The first view takes over the variable's own id.
   Id view(Root &root, Id cellType, unsigned cellBytes);

@@ -18,6 +18,8 @@ unsigned Roots::cellSizes(spv::StorageClass storage, StorageClass kind) const {
   unsigned sizes = 32;
   if (kind != StorageClass::Buffer || storage == spv::StorageClassShaderRecordBufferKHR)
     return sizes;
+  if (storage != spv::StorageClassPhysicalStorageBuffer)
+    sizes |= 128;
   // The 8-bit extension counts an old BufferBlock as uniform; the 16-bit one does not.
   if (target.hasStorage(storage == spv::StorageClassUniform ? StorageClass::Uniform : kind, 8))
     sizes |= 8;
@@ -38,7 +40,8 @@ Id Roots::cellType(spv::StorageClass storage, unsigned bits) {
                                          : spv::CapabilityStorageBuffer8BitAccess);
   else if (bits == 16)
     output.builder.requireCapability(spv::CapabilityStorageBuffer16BitAccess);
-  return output.builder.integerType(bits);
+  return bits > 32 ? output.builder.vectorType(output.builder.wordType(), bits / 32)
+                   : output.builder.integerType(bits);
 }
 
 uint64_t Roots::endOf(const Type &type, uint32_t matrixBytes) const {
@@ -65,6 +68,10 @@ uint64_t Roots::endOf(const Type &type, uint32_t matrixBytes) const {
                                   (major - 1) * stride + minor * bytesOf(inner->scalar)));
   }
   return type.columns != 0 ? matrixBytes : end;
+}
+
+uint32_t Roots::numWords(const Root &root) const {
+  return divideCeil(std::min<uint64_t>(endOf(*root.block, 0), unknownBlockBytes), 4);
 }
 
 Id Roots::blockOfCells(Root &root, Id cellType, unsigned cellBytes) {

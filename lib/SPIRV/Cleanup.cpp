@@ -3,6 +3,7 @@
 #include "spvfit/SPIRV/Cleanup.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 #include <utility>
@@ -126,6 +127,49 @@ void removeDeadInstructions(Module &module,
       return !instruction.operands.empty() && instruction.operands[0].isId &&
              unreached[instruction.operands[0].word] != nullptr;
     });
+}
+
+void narrowLoads(Builder &builder, const std::function<bool(const Instruction &)> &mayTouch) {
+  Module &module = builder.module;
+  std::vector<Instruction *> definitions(module.bound);
+  std::vector<uint32_t> numUses(module.bound);
+  module.forEachInstruction([&](Instruction &instruction) {
+    definitions[instruction.result.value] = &instruction;
+    for (Operand operand : instruction.operands)
+      if (operand.isId)
+        ++numUses[operand.word];
+  });
+  auto onlyHere = [&](Operand operand, spv::Op opcode) -> Instruction * {
+    Instruction *definition = definitions[operand.word];
+    return definition != nullptr && definition->opcode == opcode && numUses[operand.word] == 1
+               ? definition
+               : nullptr;
+  };
+  auto isInBuffer = [&](const Instruction &pointer) {
+    const Instruction *type = definitions[pointer.type.value];
+    return type != nullptr && type->opcode == spv::OpTypePointer &&
+           type->operands[0].word == spv::StorageClassStorageBuffer;
+  };
+
+  std::vector<std::array<Instruction *, 3>> found;
+  module.forEachInstruction([&](Instruction &extract) {
+    if (extract.opcode != spv::OpCompositeExtract || extract.operands.size() != 2)
+      return;
+    Instruction *load = onlyHere(extract.operands[0], spv::OpLoad);
+    Instruction *chain = load != nullptr && load->operands.size() == 1
+                             ? onlyHere(load->operands[0], spv::OpAccessChain)
+                             : nullptr;
+    if (chain != nullptr && isInBuffer(*chain) && mayTouch(*load) &&
+        definitions[load->type.value] != nullptr &&
+        definitions[load->type.value]->opcode == spv::OpTypeVector)
+      found.push_back({chain, load, &extract});
+  });
+  for (auto [chain, load, extract] : found) {
+    chain->type = builder.pointerType(spv::StorageClassStorageBuffer, extract->type);
+    chain->operands.emplace_back(builder.word(extract->operands[1].word));
+    load->type = extract->type;
+    *extract = {spv::OpCopyObject, extract->type, extract->result, {load->result}};
+  }
 }
 
 void fuseExtendedArithmetic(Function &function,

@@ -40,13 +40,17 @@ struct Tools {
 } // namespace
 
 Status validate(const Words &words, const Target &target, BlockLayout layout) {
-  const Tools tools(target);
   spvtools::ValidatorOptions options;
   options.SetScalarBlockLayout(layout == BlockLayout::Scalar);
   options.SetWorkgroupScalarBlockLayout(layout == BlockLayout::Scalar);
-  if (!tools.tools.Validate(words.data(), words.size(), options))
-    return tools.error;
-  return Success{};
+  // Only a message needs names for the ids, and making them is slow.
+  options.SetFriendlyNames(false);
+  if (Tools(target).tools.Validate(words.data(), words.size(), options))
+    return Success{};
+  options.SetFriendlyNames(true);
+  const Tools tools(target);
+  tools.tools.Validate(words.data(), words.size(), options);
+  return tools.error;
 }
 
 Result<Words> assemble(const std::string &text, const Target &target) {

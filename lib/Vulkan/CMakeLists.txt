@@ -4,6 +4,7 @@ add_spvfit_library(Vulkan
     FunctionWriter.cpp
     LoopExits.cpp
     Structurize.cpp
+    Tighten.cpp
     WriteArithmetic.cpp
     WriteDeviceCalls.cpp
     WriteMemory.cpp

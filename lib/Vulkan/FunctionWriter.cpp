@@ -2,6 +2,7 @@
 
 #include "FunctionWriter.h"
 
+#include "Tighten.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/SPIRV/Cleanup.h"
@@ -62,9 +63,10 @@ void FunctionWriter::writeHeader() {
 }
 
 Result<WrittenFunction> FunctionWriter::run() {
-  const Result<Constructs> constructs = structurize(function);
+  Result<Constructs> constructs = structurize(function);
   if (!constructs)
     return constructs.error();
+  tighten(function, *constructs);
   writeHeader();
   for (BasicBlock &block : function) {
     output.blocks.push_back({idOf(&block), {}});

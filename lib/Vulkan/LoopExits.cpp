@@ -37,7 +37,8 @@ bool isLeftByAllAtOnce(const Cycle &loop) {
   SmallVector<BasicBlock *> exiting;
   loop.getExitingBlocks(exiting);
   if (exiting.size() != 1 || pred_size(loop.getHeader()) != 2 ||
-      !is_contained(predecessors(loop.getHeader()), exiting.front()))
+      (exiting.front() != loop.getHeader() &&
+       !is_contained(predecessors(loop.getHeader()), exiting.front())))
     return false;
   const Value *condition = cast<BranchInst>(exiting.front()->getTerminator())->getCondition();
   return !dependsOn({condition}, [&](const Value &value) {

@@ -74,6 +74,7 @@ Result<spirv::Words> writeVulkanSpirv(Module &module, const Reflection &reflecti
       declareEntryPoint(output, *info, *result);
   }
   spirv::removeDeadInstructions(output, mayBeLeftOver);
+  spirv::narrowLoads(builder, [](const spirv::Instruction &) { return true; });
   return output.serialize();
 }
 

@@ -5,7 +5,7 @@
 #ifndef SPVFIT_SPIRV_CLEANUP_H
 #define SPVFIT_SPIRV_CLEANUP_H
 
-#include "spvfit/SPIRV/Module.h"
+#include "spvfit/SPIRV/Builder.h"
 
 #include <functional>
 
@@ -21,6 +21,10 @@ void removeDeadInstructions(Module &module,
 /// `mayTouch`, only the instructions that it accepts take part.
 void fuseExtendedArithmetic(Function &function,
                             const std::function<bool(const Instruction &)> &mayTouch = {});
+
+/// Loads only one lane of a vector in a buffer, if `mayTouch` accepts the load and
+/// nothing reads its other lanes. Dead instructions must be gone already.
+void narrowLoads(Builder &builder, const std::function<bool(const Instruction &)> &mayTouch);
 
 } // namespace spvfit::spirv
 
