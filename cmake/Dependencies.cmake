@@ -1,19 +1,19 @@
-find_package(LLVM 22.1 REQUIRED CONFIG)
 find_package(SPIRV-Headers REQUIRED CONFIG)
 find_package(SPIRV-Tools REQUIRED CONFIG)
 find_package(Vulkan REQUIRED)
-find_package(OpenCL REQUIRED)
-find_package(CLI11 REQUIRED CONFIG)
 find_package(nlohmann_json REQUIRED CONFIG)
 
-# Clang's own CMake package insists on every Clang tool being installed.
-find_library(SPVFIT_CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
-find_path(SPVFIT_CLANG_HEADERS opencl-c-base.h
-  HINTS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include REQUIRED)
+if(NOT SPVFIT_RUNTIME_ONLY)
+  find_package(LLVM 22.1 REQUIRED CONFIG)
+  find_package(OpenCL REQUIRED)
+  find_package(CLI11 REQUIRED CONFIG)
+  include(${CMAKE_CURRENT_LIST_DIR}/SpvfitSharedLLVM.cmake)
 
-add_library(spvfit::SharedLLVM INTERFACE IMPORTED)
-target_include_directories(spvfit::SharedLLVM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(spvfit::SharedLLVM INTERFACE LLVM)
+  # Clang's own CMake package insists on every Clang tool being installed.
+  find_library(SPVFIT_CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
+  find_path(SPVFIT_CLANG_HEADERS opencl-c-base.h
+    HINTS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include REQUIRED)
+endif()
 
 # Debian ships SPIRV-Tools as a static library, conda-forge as a shared one.
 if(TARGET SPIRV-Tools-static)

@@ -7,6 +7,7 @@ add_executable(spvfit
   spvfit/RunCommand.cpp
   spvfit/SourceFlags.cpp
   spvfit/Terminal.cpp)
+add_executable(spvfit::Command ALIAS spvfit)
 target_compile_definitions(spvfit PRIVATE SPVFIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(spvfit PRIVATE spvfit::Driver spvfit::SharedLLVM ${SPVFIT_CLANG_LIBRARY} CLI11::CLI11)
 target_precompile_headers(spvfit PRIVATE <CLI/CLI.hpp>)

@@ -6,18 +6,12 @@ target_compile_definitions(spvfitCApi PRIVATE SPVFIT_VERSION="${PROJECT_VERSION}
 
 add_library(spvfitShared SHARED $<TARGET_OBJECTS:spvfitCApi>)
 add_library(spvfit::Shared ALIAS spvfitShared)
-target_include_directories(spvfitShared INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(spvfitShared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(spvfitShared PRIVATE spvfit::Rewrite spvfit::Runtime)
 spvfit_export_only(spvfitShared "spvfit[A-Z]*")
 set_target_properties(spvfitShared PROPERTIES
+  EXPORT_NAME Shared
   OUTPUT_NAME spvfit
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-
-install(TARGETS spvfitShared)
-install(FILES
-  ${PROJECT_SOURCE_DIR}/include/spvfit.h
-  ${PROJECT_SOURCE_DIR}/include/spvfit.hpp
-  ${PROJECT_SOURCE_DIR}/include/spvfit_vulkan.h
-  TYPE INCLUDE)

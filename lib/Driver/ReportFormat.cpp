@@ -49,7 +49,7 @@ std::string noteOn(const ReportEntry &entry) {
     return counted(entry.cost.atomics, "atomic");
   if (entry.isDivision)
     return "division";
-  return entry.lacksInstruction ? "never one instruction" : "";
+  return entry.lacksInstruction && !entry.hasForeignType ? "never one instruction" : "";
 }
 
 using Row = std::array<std::string, 6>;

@@ -35,12 +35,7 @@ set_target_properties(spvfitLayer PROPERTIES
   OUTPUT_NAME VkLayer_spvfit_types
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-# Both manifests name the library by a relative path, so either tree can move.
-set(manifests share/vulkan/explicit_layer.d)
+# The manifest names the library by a relative path, so the tree can move.
 set(libraryDirectory lib)
 configure_file(VkLayer_spvfit_types.json.in
-  ${PROJECT_BINARY_DIR}/${manifests}/VkLayer_spvfit_types.json)
-set(libraryDirectory ${CMAKE_INSTALL_LIBDIR})
-configure_file(VkLayer_spvfit_types.json.in VkLayer_spvfit_types.json)
-install(TARGETS spvfitLayer LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/VkLayer_spvfit_types.json DESTINATION ${manifests})
+  ${PROJECT_BINARY_DIR}/share/vulkan/explicit_layer.d/VkLayer_spvfit_types.json)
