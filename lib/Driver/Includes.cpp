@@ -27,7 +27,6 @@ public:
     return false;
   }
 
-protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance & /*compiler*/,
                                                         llvm::StringRef /*file*/) override {
     return nullptr;

@@ -65,7 +65,8 @@ def add_samples(folder):
     for name, place in ("examples", ROOT / "examples"), ("build", BUILD):
         (folder / name).symlink_to(place)
     shutil.copytree(Path(__file__).parent / "Inputs", folder, dirs_exist_ok=True)
-    run("glslangValidator", "-V", "--target-env", "vulkan1.1", "in.comp", "-o", "in.spv", cwd=folder)
+    run("glslangValidator", "-V", "--target-env", "vulkan1.1", "in.comp", "-o", "in.spv",
+        cwd=folder)
 
 
 def check_page(page, folder, environment):

@@ -150,6 +150,8 @@ private:
       return Diagnostic{"several inputs need --output-dir"};
     if ((isSeveral || !outputDirectory.empty()) && std::ranges::count(source.paths, "-") != 0)
       return Diagnostic{"standard input must be the only input, and has no name for --output-dir"};
+    if (!outputDirectory.empty() && (reflectionPath == "-" || depfilePath == "-"))
+      return Diagnostic{"with --output-dir, --reflect and --depfile name directories, not '-'"};
     if (!reflectionPath.empty() && source.options.target.api() == Api::OpenCL)
       return Diagnostic{
           "--reflect describes Vulkan's interface; on OpenCL a kernel keeps its arguments"};
