@@ -4,7 +4,6 @@ add_spvfit_library(Driver
     Device.cpp
     Files.cpp
     HostArray.cpp
-    Includes.cpp
     Launch.cpp
     LlvmRoute.cpp
     MlirRoute.cpp
@@ -16,5 +15,5 @@ add_spvfit_library(Driver
     ShaderInterface.cpp
     SpirvRoute.cpp
   PUBLIC spvfit::Runtime spvfit::SPIRV
-  PRIVATE spvfit::MLIR spvfit::OpenCL spvfit::Rewrite spvfit::Vulkan ${SPVFIT_CLANG_LIBRARY})
+  PRIVATE spvfit::MLIR spvfit::OpenCL spvfit::Rewrite spvfit::Vulkan)
 spvfit_precompile_llvm(spvfitDriver)

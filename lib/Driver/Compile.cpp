@@ -2,7 +2,6 @@
 
 #include "spvfit/Driver/Compile.h"
 
-#include "Includes.h"
 #include "LlvmRoute.h"
 #include "MlirRoute.h"
 #include "Nesting.h"
@@ -18,11 +17,11 @@ Result<Compiled> compileFromOpenCLC(const Source &source, const CompileOptions &
                                     Report *report) {
   llvm::LLVMContext context;
   std::vector<Diagnostic> warnings;
-  const IncludeRecorder includes;
+  std::vector<std::string> includes;
   const auto module = compileOpenCLC(
       context, source.path, source.contents,
       {options.defines, options.includeDirectories, options.openCLStandard}, options.target,
-      options.indexWidth.value_or(options.target.defaultIndexWidth()), warnings);
+      options.indexWidth.value_or(options.target.defaultIndexWidth()), warnings, &includes);
   if (!module)
     return module.error();
   markDebugInfoTemporary(**module);
@@ -31,7 +30,7 @@ Result<Compiled> compileFromOpenCLC(const Source &source, const CompileOptions &
   if (!compiled)
     return compiled;
   compiled->warnings.insert(compiled->warnings.begin(), warnings.begin(), warnings.end());
-  compiled->includes = includes.files();
+  compiled->includes = includes;
   return compiled;
 }
 

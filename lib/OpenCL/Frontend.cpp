@@ -5,6 +5,7 @@
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/Utils.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/thread.h>
 
@@ -108,7 +109,8 @@ std::vector<std::string> clangArguments(const OpenCLOptions &options, const Targ
 constexpr unsigned stackBytes = 256 << 20;
 
 std::unique_ptr<Module> runClang(LLVMContext &context, const std::string &path, StringRef source,
-                                 const std::vector<std::string> &arguments, Collector &collector) {
+                                 const std::vector<std::string> &arguments, Collector &collector,
+                                 std::shared_ptr<clang::DependencyCollector> files) {
   clang::DiagnosticOptions diagnosticOptions;
   clang::DiagnosticsEngine diagnostics(clang::DiagnosticIDs::create(), diagnosticOptions,
                                        &collector, false);
@@ -124,6 +126,7 @@ std::unique_ptr<Module> runClang(LLVMContext &context, const std::string &path, 
   clang::CompilerInstance compiler(invocation);
   compiler.createVirtualFileSystem();
   compiler.createDiagnostics(&collector, /*ShouldOwnClient=*/false);
+  compiler.addDependencyCollector(std::move(files));
   clang::EmitLLVMOnlyAction action(&context);
   // Clang recurses once for each operator of an expression.
   bool isDone = false;
@@ -136,15 +139,18 @@ std::unique_ptr<Module> runClang(LLVMContext &context, const std::string &path, 
 Result<std::unique_ptr<Module>> compileOpenCLC(LLVMContext &context, const std::string &path,
                                                StringRef source, const OpenCLOptions &options,
                                                const Target &target, unsigned indexWidth,
-                                               std::vector<Diagnostic> &warnings) {
+                                               std::vector<Diagnostic> &warnings,
+                                               std::vector<std::string> *files) {
   // At first the source sees only what the target has, as under a driver. If it
   // insists on more, it gets it: moving doubles and some 64-bit atomics work all
   // the same, and legalization says exactly what does not.
   for (Extensions offered{target.has(Capability::Float64), target.has(Capability::Int64Atomics)};
        ;) {
     Collector collector(offered);
-    std::unique_ptr<Module> module = runClang(
-        context, path, source, clangArguments(options, target, indexWidth, offered), collector);
+    const auto dependencies = std::make_shared<clang::DependencyCollector>();
+    std::unique_ptr<Module> module =
+        runClang(context, path, source, clangArguments(options, target, indexWidth, offered),
+                 collector, dependencies);
     if (collector.wanted != offered) {
       offered = collector.wanted;
       continue;
@@ -152,6 +158,8 @@ Result<std::unique_ptr<Module>> compileOpenCLC(LLVMContext &context, const std::
     if (module == nullptr)
       return collector.error.value_or(Diagnostic{"Clang failed without saying why", {path}});
     append_range(warnings, collector.warnings);
+    if (files != nullptr)
+      *files = dependencies->getDependencies();
     return module;
   }
 }

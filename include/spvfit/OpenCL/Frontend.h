@@ -19,11 +19,12 @@ struct OpenCLOptions {
 };
 
 /// Gives unoptimized IR with line tables, or Clang's first error. Quoted
-/// includes are found beside `path`.
+/// includes are found beside `path`. `files` gets the source and what it includes,
+/// without Clang's own headers.
 Result<std::unique_ptr<llvm::Module>>
 compileOpenCLC(llvm::LLVMContext &context, const std::string &path, llvm::StringRef source,
                const OpenCLOptions &options, const Target &target, unsigned indexWidth,
-               std::vector<Diagnostic> &warnings);
+               std::vector<Diagnostic> &warnings, std::vector<std::string> *files = nullptr);
 
 } // namespace spvfit
 
