@@ -65,7 +65,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_PACKAGE_CONTACT "Local build" CACHE STRING "The Maintainer field of the .deb")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Rewrites GPU kernels to use only the integer widths and vector lengths\nthat a device has, with the same results and the same buffers.")
   if(SPVFIT_RUNTIME_ONLY)

@@ -14,6 +14,8 @@ namespace spvfit {
 
 enum ExitStatus : uint8_t { Succeeded = 0, Refused = 1, BadCommandLine = 2 };
 
+inline constexpr const char *standardInputName = "<stdin>";
+
 /// Prints the diagnostic and returns `status`.
 int fail(const Diagnostic &diagnostic, ExitStatus status = Refused);
 /// The same, where a fault that has a file is in that file and any other on the command line.

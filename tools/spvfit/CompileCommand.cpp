@@ -196,7 +196,9 @@ private:
     if (job.depfile.empty())
       return files;
     std::vector<std::string> dependencies = compiled.includes;
-    if (dependencies.empty() && job.input != "-")
+    if (job.input == "-")
+      std::erase(dependencies, standardInputName);
+    else if (dependencies.empty())
       dependencies.push_back(job.input);
     if (!source.target.device.empty() && sourceOfDevice(source.target.device) == DeviceSource::File)
       dependencies.push_back(source.target.device);

@@ -111,7 +111,7 @@ Result<Source> SourceFlags::read(const std::string &path) const {
   Result<std::string> contents = readFile(path);
   if (!contents)
     return contents.error();
-  return Source{path == "-" ? "<stdin>" : path, std::move(*contents), *languageOf(path)};
+  return Source{path == "-" ? standardInputName : path, std::move(*contents), *languageOf(path)};
 }
 
 } // namespace spvfit
