@@ -37,6 +37,9 @@ install(FILES ${generated}/VkLayer_spvfit_types.json DESTINATION share/vulkan/ex
 if(NOT SPVFIT_RUNTIME_ONLY)
   spvfit_install_libraries(spvfitCompilerTargets LLVM Vulkan OpenCL MLIR Driver)
   set_target_properties(spvfit PROPERTIES EXPORT_NAME Command)
+  # Else CMake ends their search path with an empty entry, which is the current directory.
+  set_target_properties(spvfit spvfit-llvm-plugin spvfitMLIRPlugin PROPERTIES
+    BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS spvfit EXPORT spvfitTargets)
   install(TARGETS spvfit-runner)
   install(TARGETS spvfit-llvm-plugin spvfitMLIRPlugin LIBRARY DESTINATION ${libraryDirectory})
@@ -71,8 +74,10 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_PACKAGE_NAME spvfit-runtime)
     set(CPACK_DEBIAN_PACKAGE_CONFLICTS spvfit)
   else()
-    # Clang reads OpenCL C's own header from there at run time.
-    set(CPACK_DEBIAN_PACKAGE_DEPENDS libclang-common-${LLVM_VERSION_MAJOR}-dev)
+    # Clang reads OpenCL C's own header from there at run time. dpkg-shlibdeps may miss
+    # libLLVM, which it reaches through a link that another package owns.
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS
+      "libclang-common-${LLVM_VERSION_MAJOR}-dev, libllvm${LLVM_VERSION_MAJOR}")
   endif()
   include(CPack)
 endif()

@@ -108,10 +108,10 @@ std::optional<Compiled> compileToRun(const SourceFlags &flags,
   const Result<Source> source = flags.read(flags.paths.front());
   Result<Compiled> compiled = source ? compile(*source, flags.options) : source.error();
   if (compiled && isSpirv(source->language)) {
-    if (flags.options.globalOffset != std::array<uint32_t, 3>{})
+    if (flags.options.globalOffset != std::array<uint32_t, 3>{}) {
       compiled = Diagnostic{"a finished shader cannot be given an --offset", {source->path}};
-    else if (Result<ShaderInterface> interface =
-                 readShaderInterface(*source, *compiled, flags.options.target)) {
+    } else if (Result<ShaderInterface> interface =
+                   readShaderInterface(*source, *compiled, flags.options.target)) {
       compiled->reflection.kernels = std::move(interface->kernels);
       uniformBindings = std::move(interface->uniformBindings);
     } else {
