@@ -7,6 +7,7 @@ add_executable(spvfit-unittests
   Core/GraphTest.cpp
   Core/IntegerTest.cpp
   Core/LanesTest.cpp
+  Core/StoreRunsTest.cpp
   Core/TargetTest.cpp
   Core/TestSupport.cpp)
 target_link_libraries(spvfit-unittests PRIVATE spvfit::Core spvfit::SharedLLVM GTest::gtest_main)

@@ -105,6 +105,8 @@ SpvfitStatus spvfitSetTargetFromDevice(SpvfitOptions *options,
           reinterpret_cast<PFN_vkGetPhysicalDeviceFeatures>(getProcAddr(
               instance, "vkGetPhysicalDeviceFeatures"))(device, &features.chain().features);
 
+        // A target has 64-bit atomics in all memory or in none.
+        features[Capability::Int64Atomics] &= features.workgroupInt64Atomics();
         Target &target = options->options.target = targetForVersion(version);
         for (Capability capability : allCapabilities())
           if (features[capability] == VK_TRUE)

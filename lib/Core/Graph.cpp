@@ -6,6 +6,8 @@
 #include "spvfit/Core/Interpreter.h"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 namespace spvfit {
 namespace {
@@ -32,11 +34,35 @@ bool allConstant(std::span<const Node> nodes) {
 Graph::Graph(unsigned wordBits) : width(wordBits) {}
 Graph::~Graph() = default;
 
-size_t Graph::KeyHash::operator()(const Key &key) const {
-  uint64_t hash = 0;
-  for (uint32_t part : key)
-    hash = (hash ^ part) * 0x9E3779B97F4A7C15;
-  return hash >> 16;
+Graph::Slot &Graph::slotFor(Opcode opcode, bool isFlag, uint32_t immediate,
+                            std::span<const Node> operands) {
+  auto probe = [&](uint32_t hash, auto isSought) -> Slot & {
+    size_t at = hash & (shared.size() - 1);
+    while (shared[at].id != noNode && !isSought(shared[at]))
+      at = (at + 1) & (shared.size() - 1);
+    shared[at].hash = hash;
+    return shared[at];
+  };
+  if (shared.size() <= 2 * entries.size())
+    for (const Slot &slot :
+         std::exchange(shared, std::vector<Slot>(std::bit_ceil(4 * entries.size() + 64))))
+      if (slot.id != noNode)
+        probe(slot.hash, [](const Slot &) { return false; }) = slot;
+
+  constexpr uint64_t goldenRatio = 0x9E3779B97F4A7C15;
+  uint64_t mixed = (uint64_t{immediate} << 8 | static_cast<uint8_t>(opcode)) * goldenRatio;
+  for (Node operand : operands)
+    mixed = (std::rotl(mixed, 5) ^ operand.id()) * goldenRatio;
+  const uint32_t hash = mixed >> 32;
+  return probe(hash, [&](const Slot &slot) {
+    if (slot.hash != hash)
+      return false;
+    const Entry &entry = entries[slot.id];
+    return entry.opcode == opcode && entry.isFlag == isFlag && entry.immediate == immediate &&
+           std::ranges::equal(operands,
+                              std::span(operandIds).subspan(entry.firstOperand, entry.numOperands),
+                              {}, &Node::id);
+  });
 }
 
 Node Graph::append(Opcode opcode, bool isFlag, std::span<const Node> operands, uint32_t immediate,
@@ -52,11 +78,10 @@ Node Graph::append(Opcode opcode, bool isFlag, std::span<const Node> operands, u
 Node Graph::constant(uint32_t value, bool isFlag) {
   const uint32_t mask = isFlag ? 1 : wordMask();
   value &= mask;
-  const Key key{static_cast<uint32_t>(Opcode::Constant), value, mask, 0};
-  auto [found, isNew] = shared.try_emplace(key, size());
-  if (isNew)
-    append(Opcode::Constant, isFlag, {}, value, {~value & mask, value});
-  return {*this, found->second};
+  Slot &slot = slotFor(Opcode::Constant, isFlag, value, {});
+  if (slot.id == noNode)
+    slot.id = append(Opcode::Constant, isFlag, {}, value, {~value & mask, value}).id();
+  return {*this, slot.id};
 }
 
 Node Graph::word(uint32_t value) { return constant(value, false); }
@@ -84,9 +109,8 @@ Node Graph::create(Opcode opcode, Node a, Node b, Node c) {
     return constant(evaluate(opcode, width, values).value_or(0), isFlag);
   }
 
-  const Key key{static_cast<uint32_t>(opcode), a.id(), b.id(), c.id()};
-  if (auto found = shared.find(key); found != shared.end())
-    return {*this, found->second};
+  if (const uint32_t id = slotFor(opcode, isFlag, 0, operands).id; id != noNode)
+    return {*this, id};
 
   const unsigned bits = isFlag ? 1 : width;
   const KnownBits known = inferKnownBits(opcode, bits, a, b, c);
@@ -94,7 +118,7 @@ Node Graph::create(Opcode opcode, Node a, Node b, Node c) {
     return constant(known.ones, isFlag);
   if (Node simpler = fold(opcode, a, b, c))
     return simpler;
-  shared.emplace(key, size());
+  slotFor(opcode, isFlag, 0, operands).id = size();
   return append(opcode, isFlag, operands, 0, known);
 }
 

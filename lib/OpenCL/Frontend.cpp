@@ -87,7 +87,8 @@ std::vector<std::string> clangArguments(const OpenCLOptions &options, const Targ
       "-debug-info-kind=line-tables-only",
       "-fdebug-compilation-dir=.",
       "-fno-caret-diagnostics",
-      "-fbracket-depth", "512",
+      "-fbracket-depth",
+      "512",
 
       options.standard < "CL2" ? "-D__OPENCL_VERSION__=120" : "-D__OPENCL_VERSION__=300",
   };

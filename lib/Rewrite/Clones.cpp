@@ -123,7 +123,7 @@ Status Rewriter::cloneByPieces(const Instruction &instruction) {
 
 Status Rewriter::visitLongReduction(const Instruction &instruction) {
   const bool isDot = instruction.opcode == spv::OpDot;
-  const uint32_t opcode = isDot ? GLSLstd450Bad : wordAt(instruction, 1);
+  const uint32_t opcode = isDot ? uint32_t{GLSLstd450Bad} : wordAt(instruction, 1);
   if (!isDot && opcode != GLSLstd450Length && opcode != GLSLstd450Distance &&
       opcode != GLSLstd450Normalize)
     return refuse(instruction, "it cannot be cut into shorter vectors; write it with dot products");

@@ -163,7 +163,7 @@ void Rewriter::visitArrayLength(const Instruction &instruction) {
   // The largest cell that measures the array exactly, or else the smallest that there is.
   Root &root = *place.root;
   const unsigned sizes = roots.cellSizes(root.storage, root.kind);
-  const unsigned exact = sizes & (16U << std::countr_zero(offset | stride | 4)) - 1;
+  const unsigned exact = sizes & ((16U << std::countr_zero(offset | stride | 4)) - 1);
   const unsigned bytes = (exact != 0 ? std::bit_floor(exact) : 1U << std::countr_zero(sizes)) / 8;
   if (exact == 0)
     result.warnings.push_back({"the length of the run-time array in '" + input.nameOf(block.id) +

@@ -219,6 +219,22 @@ void FunctionWriter::writeSelect(SelectInst &select) {
   define(select, spv::OpSelect, operands);
 }
 
+/// The lanes of a vector, if this and the insertions before it give them all.
+static SmallVector<Value *, 4> insertedLanes(Instruction &last) {
+  auto *insert = dyn_cast<InsertElementInst>(&last);
+  SmallVector<Value *, 4> lanes(
+      insert != nullptr ? cast<FixedVectorType>(last.getType())->getNumElements() : 0);
+  for (size_t left = lanes.size(); left > 0; --left) {
+    if (insert == nullptr)
+      return {};
+    Value *&lane = lanes[cast<ConstantInt>(insert->getOperand(2))->getZExtValue()];
+    if (std::exchange(lane, insert->getOperand(1)) != nullptr)
+      return {};
+    insert = dyn_cast<InsertElementInst>(insert->getOperand(0));
+  }
+  return lanes;
+}
+
 void FunctionWriter::writeComposite(Instruction &instruction) {
   auto index = [&](unsigned position) {
     return static_cast<uint32_t>(
@@ -232,6 +248,11 @@ void FunctionWriter::writeComposite(Instruction &instruction) {
     define(instruction, spv::OpVectorShuffle, operands);
   } else if (isa<ExtractElementInst>(instruction)) {
     define(instruction, spv::OpCompositeExtract, {idOf(source), index(1)});
+  } else if (const auto lanes = insertedLanes(instruction); !lanes.empty()) {
+    spirv::Operands operands;
+    for (Value *lane : lanes)
+      operands.emplace_back(idOf(lane));
+    define(instruction, spv::OpCompositeConstruct, operands);
   } else if (isa<InsertElementInst>(instruction)) {
     define(instruction, spv::OpCompositeInsert,
            {idOf(instruction.getOperand(1)), idOf(source), index(2)});

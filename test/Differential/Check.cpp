@@ -104,7 +104,13 @@ Dispatch shaderDispatch(const Program &program, std::span<const char> module) {
   return dispatch;
 }
 
+/// Loading a driver takes as long as running most programs.
+void loadOnlyDriverOf(const Program &program) {
+  setenv("VK_LOADER_DRIVERS_SELECT", program.device == "llvmpipe" ? "lvp*" : "*swiftshader*", 1);
+}
+
 Verdict compileAndRun(const Program &program, bool spoil) {
+  loadOnlyDriverOf(program);
   CompileOptions options;
   options.target = program.target;
   if (program.form != Form::Spirv)
@@ -136,6 +142,7 @@ Result<std::vector<Bytes>> runOnCpu(const Program &program) {
 
 Result<std::vector<Bytes>> runOnLavapipe(Program program) {
   program.device = "llvmpipe";
+  loadOnlyDriverOf(program);
   for (Capability capability : allCapabilities())
     if (capability != Capability::StorageInputOutput16)
       program.target.enable(capability);

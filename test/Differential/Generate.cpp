@@ -15,7 +15,7 @@ void chooseTarget(Program &program, Dice &dice) {
   using enum Capability;
   const bool isSpirv = program.form == Form::Spirv;
   program.indexWidth = dice.pick({32, 64});
-  if (!isSpirv && dice.percent(8)) {
+  if (!isSpirv && dice.percent(4)) {
     program.target = *Target::forEnvironment("opencl2.2");
     program.indexWidth = 64;
     return;

@@ -29,7 +29,7 @@ struct Flags {
   cl::opt<bool> reduces{"reduce", cl::init(true), cl::desc("Shrink them first")};
   cl::opt<bool> runsOriginal{"original", cl::desc("Also run each program without spvfit")};
   cl::opt<bool> skipsOpenCL{"no-opencl", cl::desc("Skip the seeds that need an OpenCL device")};
-  cl::opt<std::string> device{"on", cl::desc("This Vulkan device, not the seed's")};
+
   cl::opt<bool> spoils{"spoil", cl::desc("Flip a bit of each result, which must fail")};
 };
 
@@ -81,8 +81,7 @@ int run(const Flags &flags) {
     Program program = generate(flags.form, seed);
     if (flags.skipsOpenCL && program.device.empty())
       continue;
-    if (!flags.device.empty())
-      program.device = flags.device;
+
     const Verdict verdict = check(program, flags.spoils);
     ++tally[formatv("on {0}: {1}", deviceOf(program), nameOf(verdict.outcome))];
     if (verdict.outcome > Outcome::RightAlone) {

@@ -14,8 +14,9 @@ define internal spir_func i64 @f(i8 %a, i64 %b, <6 x float> %c) {
   ret i64 %r
 }
 
-; CHECK:         define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(13) noalias %values)
+; CHECK:         define spir_kernel void @k(ptr addrspace(1) align 16 %out, ptr addrspace(13) noalias %values)
 ; CHECK-COUNT-2:   call {{.*}} @spvfit.divide.128.128(
+; CHECK:         define internal spir_func {{.*}} @spvfit.reciprocal.128(
 ; CHECK:         define internal spir_func {{.*}} @spvfit.divide.128.128(
 ; CHECK-NOT:     define
 define spir_kernel void @k(i8 %a, ptr addrspace(1) %out, i64 %b, i128 %x, i128 %y) {

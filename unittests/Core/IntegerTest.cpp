@@ -4,6 +4,7 @@
 
 #include "TestSupport.h"
 #include "spvfit/Core/Operation.h"
+#include "spvfit/Core/Recipes.h"
 
 #include <gtest/gtest.h>
 
@@ -258,6 +259,23 @@ TEST(SmallWords, LongDivisionMatches) {
       Graph graph(8);
       ASSERT_TRUE(
           freeHarness(graph, {op, {}, Scalar::integer(width)}).agreesOnSamples(8000, sampler));
+    }
+}
+
+// Small words reach the rare corrections of the step that divides three words by two.
+TEST(WideDivision, EveryDividendOfThreeSmallWordsByEveryDivisorOfTwo) {
+  Graph graph(4);
+  const Integer a = Integer::input(graph, 12);
+  const Integer b = Integer::input(graph, 8);
+  const Division division = divide(a, resize(b, 12), Signedness::Unsigned);
+  Sampler sampler;
+  for (unsigned divisor = 1; divisor < 256; ++divisor)
+    for (unsigned dividend = 0; dividend < 4096; ++dividend) {
+      Interpreter interpreter(graph);
+      assign(interpreter, a, APInt(12, dividend), sampler);
+      assign(interpreter, b, APInt(8, divisor), sampler);
+      ASSERT_EQ(valueOf(interpreter, division.quotient), APInt(12, dividend / divisor));
+      ASSERT_EQ(valueOf(interpreter, division.remainder), APInt(12, dividend % divisor));
     }
 }
 

@@ -16,7 +16,6 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 namespace spvfit {
@@ -153,11 +152,17 @@ private:
     uint32_t immediate;
     KnownBits known;
   };
-  using Key = std::array<uint32_t, 4>;
-  struct KeyHash {
-    size_t operator()(const Key &key) const;
+  static constexpr uint32_t noNode = ~0U;
+  /// A place in the table of shared nodes. It is open-addressed, because a large
+  /// function looks up millions.
+  struct Slot {
+    uint32_t hash = 0;
+    uint32_t id = noNode;
   };
 
+  /// The slot of the node with this opcode, immediate and operands, or the free one where it would
+  /// go.
+  Slot &slotFor(Opcode opcode, bool isFlag, uint32_t immediate, std::span<const Node> operands);
   Node append(Opcode opcode, bool isFlag, std::span<const Node> operands, uint32_t immediate,
               KnownBits known);
   Node constant(uint32_t value, bool isFlag);
@@ -167,7 +172,7 @@ private:
   unsigned width;
   std::vector<Entry> entries;
   std::vector<uint32_t> operandIds;
-  std::unordered_map<Key, uint32_t, KeyHash> shared;
+  std::vector<Slot> shared;
   std::vector<std::unique_ptr<Routine>> routines;
   /// From a routine's index and its arguments' ids to the results.
   std::map<std::vector<uint32_t>, Nodes> calls;
