@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The operations on floats, by Z3's theory of IEEE 754. It has a single NaN, so
+// a conversion may give any NaN for a NaN.
+
+#include "Definitions.h"
+
+namespace spvfit::proofs {
+namespace {
+
+Term checked(z3::context &context, Z3_ast made) {
+  context.check_error();
+  return {context, made};
+}
+
+Term modeOf(z3::context &context, Rounding rounding) {
+  constexpr std::array makers{Z3_mk_fpa_rne, Z3_mk_fpa_rtz, Z3_mk_fpa_rtp, Z3_mk_fpa_rtn};
+  return checked(context, makers[static_cast<size_t>(rounding)](context));
+}
+
+Term test(Z3_ast (*predicate)(Z3_context, Z3_ast), const Term &value) {
+  return checked(value.ctx(), predicate(value.ctx(), value));
+}
+
+Term converted(const Term &value, Scalar format, Rounding rounding = Rounding::NearestEven) {
+  z3::context &context = value.ctx();
+  return checked(context, Z3_mk_fpa_to_fp_float(context, modeOf(context, rounding), value,
+                                                floatSort(context, format)));
+}
+
+/// The format's precision, with exponents to spare.
+Scalar withWideExponent(Scalar format) { return {format.fractionBits() + 16, 15}; }
+
+/// 2^exponent, for a signed exponent in the format's normal range.
+Term powerOfTwo(const Term &exponent, Scalar format) {
+  z3::context &context = exponent.ctx();
+  const Term biased =
+      resized(exponent, format.exponentBits, Signedness::Signed) + static_cast<int>(format.bias());
+  return asFloat(joined({context.bv_val(0, format.fractionBits()), biased, context.bv_val(0, 1)}),
+                 format);
+}
+
+/// value * 2^exponent exactly, in the wide format. Any finite value leaves the
+/// range of f64 before its exponent has moved by 4,096.
+Term scaled(const Term &value, Scalar format, const Term &exponent) {
+  const Term whole = resized(exponent, std::max(widthOf(exponent), 16U), Signedness::Signed);
+  const Term reach = constantLike(whole, 4096);
+  const Term clamped = z3::ite(whole > reach, reach, z3::ite(whole < -reach, -reach, whole));
+  const Scalar wide = withWideExponent(format);
+  const Term widened = converted(value, wide);
+  const Term step = joined({value.ctx().bv_val(0, wide.fractionBits()), resized(clamped, 16)});
+  // In the wide format every such number is normal, and only its exponent changes.
+  return z3::ite(widened.mk_is_normal(), asFloat(widened.mk_to_ieee_bv() + step, wide), widened);
+}
+
+Term isInClasses(const Term &bits, Scalar format, unsigned classes) {
+  const Term value = asFloat(bits, format);
+  const Term isQuiet = isSet(bits, format.fractionBits() - 1);
+  Terms tests{value.mk_is_nan() && !isQuiet, value.mk_is_nan() && isQuiet};
+  const std::array kinds{value.mk_is_inf(), value.mk_is_normal(), value.mk_is_subnormal(),
+                         value.mk_is_zero()};
+  for (const Term &kind : kinds)
+    tests.push_back(kind && test(Z3_mk_fpa_is_negative, value));
+  for (size_t i = kinds.size(); i-- > 0;)
+    tests.push_back(kinds[i] && test(Z3_mk_fpa_is_positive, value));
+  Term any = bits.ctx().bool_val(false);
+  for (size_t i = 0; i < tests.size(); ++i)
+    if ((classes >> i & 1) != 0)
+      any = any || tests[i];
+  return any;
+}
+
+void expectInteger(Problem &problem, const Operation &operation, const Term &bits,
+                   const Term &result) {
+  z3::context &context = problem.context;
+  const unsigned width = operation.result.width;
+  const bool isSigned = operation.signedness == Signedness::Signed;
+  const Term value = asFloat(bits, operation.operand);
+
+  // Two more bits hold every result, and the numbers just out of range.
+  const Scalar wide = withWideExponent(operation.operand);
+  const Term isNear = z3::abs(converted(value, wide)) < powerOfTwo(context.bv_val(width, 16), wide);
+  const Term whole = truncatedToSigned(value, width + 2);
+  const Term fits =
+      isNear && whole == resized(resized(whole, width), width + 2, operation.signedness);
+  if (operation.op == Op::FloatToInt)
+    problem.assume(fits);
+  const Term ones = ~context.bv_val(0, width);
+  const Term largest = isSigned ? z3::lshr(ones, 1) : ones;
+  const Term limit = z3::ite(test(Z3_mk_fpa_is_negative, value), ~largest, largest);
+  problem.expect(result,
+                 z3::ite(fits, resized(whole, width), z3::ite(value.mk_is_nan(), ~ones, limit)));
+}
+
+void expectSplit(Problem &problem, Scalar format, const Term &bits, const Terms &results) {
+  const Term value = asFloat(bits, format);
+  const Term fraction = asFloat(results.at(0), format);
+  const Term isOrdinary = value.mk_is_normal() || value.mk_is_subnormal();
+  problem.expectIf(!isOrdinary, results.at(0), bits);
+  problem.expectIf(!isOrdinary, results.at(1), constantLike(results.at(1), 0));
+  problem.expectIf(isOrdinary, scaled(fraction, format, results.at(1)),
+                   converted(value, withWideExponent(format)));
+  auto power = [&](int exponent) {
+    return powerOfTwo(problem.context.bv_val(exponent, 16), format);
+  };
+  problem.require(!isOrdinary || (z3::abs(fraction) >= power(-1) && z3::abs(fraction) < power(0)),
+                  "the fraction is not between a half and one");
+}
+
+} // namespace
+
+z3::sort floatSort(z3::context &context, Scalar format) {
+  return context.fpa_sort(format.exponentBits, format.fractionBits() + 1);
+}
+
+Term asFloat(const Term &bits, Scalar format) {
+  return bits.mk_from_ieee_bv(floatSort(bits.ctx(), format));
+}
+
+Term roundedFromInteger(const Term &value, Signedness sign, Scalar format, Rounding rounding) {
+  z3::context &context = value.ctx();
+  const auto convert =
+      sign == Signedness::Signed ? Z3_mk_fpa_to_fp_signed : Z3_mk_fpa_to_fp_unsigned;
+  return checked(context,
+                 convert(context, modeOf(context, rounding), value, floatSort(context, format)));
+}
+
+Term truncatedToSigned(const Term &value, unsigned width) {
+  z3::context &context = value.ctx();
+  return checked(context,
+                 Z3_mk_fpa_to_sbv(context, modeOf(context, Rounding::TowardZero), value, width));
+}
+
+void expectFloatOperation(Problem &problem, const Operation &operation, const Terms &operands,
+                          const Terms &results) {
+  const Scalar from = operation.operand;
+  const Scalar to = operation.result;
+  const Term &a = operands.front();
+  const Term &result = results.front();
+  auto withSign = [&](const Term &sign) { return joined({bitsOf(a, 0, from.width - 1), sign}); };
+  auto signOf = [](const Term &bits) { return bitsOf(bits, widthOf(bits) - 1, 1); };
+
+  switch (operation.op) {
+  case Op::IntToFloat:
+    problem.expect(asFloat(result, to),
+                   roundedFromInteger(a, operation.signedness, to, operation.rounding));
+    break;
+  case Op::FloatToInt:
+  case Op::FloatToIntSaturating:
+    expectInteger(problem, operation, a, result);
+    break;
+  case Op::ConvertFloat:
+    problem.expect(asFloat(result, to), converted(asFloat(a, from), to, operation.rounding));
+    break;
+  case Op::FloatNegate:
+    problem.expect(result, withSign(~signOf(a)));
+    break;
+  case Op::FloatAbs:
+    problem.expect(result, withSign(problem.context.bv_val(0, 1)));
+    break;
+  case Op::CopySign:
+    problem.expect(result, withSign(signOf(operands[1])));
+    break;
+  case Op::FloatClass:
+    problem.expect(result, oneIf(isInClasses(a, from, operation.floatClasses)));
+    break;
+  case Op::SplitExponent:
+    expectSplit(problem, from, a, results);
+    break;
+  case Op::ScaleExponent:
+    problem.expect(asFloat(result, from),
+                   converted(scaled(asFloat(a, from), from, operands[1]), from));
+    break;
+  default:
+    problem.fail("the operation has no definition");
+  }
+}
+
+} // namespace spvfit::proofs
