@@ -119,6 +119,10 @@ Term asFloat(const Term &bits, Scalar format) {
 
 Term roundedFromInteger(const Term &value, Signedness sign, Scalar format, Rounding rounding) {
   z3::context &context = value.ctx();
+  // Z3 4.8 loses the exponent of a very long integer, so that goes through an exact format.
+  if (widthOf(value) > 2U << format.exponentBits)
+    return converted(roundedFromInteger(value, sign, {widthOf(value) + 16, 15}, rounding), format,
+                     rounding);
   const auto convert =
       sign == Signedness::Signed ? Z3_mk_fpa_to_fp_signed : Z3_mk_fpa_to_fp_unsigned;
   return checked(context,

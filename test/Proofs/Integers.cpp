@@ -8,7 +8,7 @@ namespace spvfit::proofs {
 namespace {
 
 constexpr unsigned stepResourceLimit = 200'000;
-constexpr unsigned finalResourceLimit = 3'000'000;
+constexpr unsigned finalResourceLimit = 20'000'000;
 
 void addTerm(Polynomial &polynomial, const Monomial &monomial, const Number &coefficient) {
   if ((polynomial[monomial] += coefficient) == 0)

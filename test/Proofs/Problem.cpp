@@ -106,7 +106,7 @@ Terms Problem::violatedBySigns() {
 
 std::string Problem::describe(const z3::model &counterexample) const {
   auto show = [&](const Term &term) { return counterexample.eval(term, true).to_string(); };
-  std::string text;
+  std::string text = "Z3 gave this counterexample, but does not confirm it";
   const auto broken = std::ranges::find_if(obligations, [&](const Obligation &obligation) {
     return counterexample.eval(obligation.holds, true).is_false();
   });
