@@ -3,11 +3,14 @@
 #include "LlvmRoute.h"
 
 #include <llvm/AsmParser/AsmParserContext.h>
+#include <llvm/AsmParser/LLParser.h>
+#include <llvm/BinaryFormat/Magic.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/AutoUpgrade.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ModuleSlotTracker.h>
 #include <llvm/IR/Verifier.h>
-#include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/SourceMgr.h>
 
 using namespace llvm;
@@ -72,30 +75,74 @@ Diagnostic explainInvalid(const Module &module, StringRef report, const AsmParse
   return diagnostic;
 }
 
-} // namespace
+/// LLVM upgrades a module's debug information as it finishes reading, and then
+/// ends the process if the module is invalid. So both readers check before that.
+Status checkValid(const Module &module, const AsmParserContext &places) {
+  std::string report;
+  raw_string_ostream stream(report);
+  bool hasBrokenDebugInfo = false; // The upgrade drops it.
+  if (verifyModule(module, &stream, &hasBrokenDebugInfo))
+    return explainInvalid(module, report, places);
+  return Success{};
+}
 
-Result<std::unique_ptr<Module>> readLlvmIr(LLVMContext &context, const Source &source) {
+Result<std::unique_ptr<Module>> readBitcode(LLVMContext &context, const Source &source) {
+  auto unreadable = [&](Error error) {
+    return Diagnostic{"the bitcode is cut short, damaged or from a newer LLVM: " +
+                          toString(std::move(error)),
+                      {source.path}};
+  };
+  Expected<std::unique_ptr<Module>> module = getLazyBitcodeModule(
+      {source.contents, source.path}, context, false, false, ParserCallbacks(layoutForTriple));
+  if (!module)
+    return unreadable(module.takeError());
+  for (Function &function : **module)
+    if (Error error = function.materialize())
+      return unreadable(std::move(error));
+  if (const Status valid = checkValid(**module, {}); !valid)
+    return valid.error();
+  if (Error error = (*module)->materializeAll())
+    return unreadable(std::move(error));
+  return std::move(*module);
+}
+
+/// Clang used to write a name into a kernel's debug information that LLVM no longer reads.
+std::string withCurrentNames(StringRef text) {
+  constexpr StringRef former = "DW_CC_LLVM_OpenCLKernel";
+  std::string result = text.str();
+  for (size_t at = 0; (at = text.find(former, at)) != StringRef::npos; at += former.size())
+    if (text[text.rfind('\n', at) + 1] == '!')
+      result.replace(at, former.size(), "DW_CC_LLVM_DeviceKernel"); // Of the same length.
+  return result;
+}
+
+Result<std::unique_ptr<Module>> readText(LLVMContext &context, const Source &source) {
   StringRef contents = source.contents;
   contents.consume_front("\xEF\xBB\xBF");
+  const std::string text = withCurrentNames(contents);
+  SourceMgr buffers;
+  buffers.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(text, source.path), SMLoc());
   SMDiagnostic error;
   AsmParserContext places;
-  std::unique_ptr<Module> module = parseIR(MemoryBufferRef(contents, source.path), error, context,
-                                           ParserCallbacks(layoutForTriple), &places);
-  if (module == nullptr)
+  auto module = std::make_unique<Module>(source.path, context);
+  if (LLParser(text, buffers, error, module.get(), nullptr, context, nullptr, &places)
+          .Run(/*UpgradeDebugInfo=*/false, layoutForTriple))
     return Diagnostic{error.getMessage().str(),
                       {source.path, static_cast<unsigned>(std::max(error.getLineNo(), 0)),
                        static_cast<unsigned>(error.getColumnNo() + 1)}};
-
-  std::string report;
-  raw_string_ostream stream(report);
-  if (verifyModule(*module, &stream))
-    return explainInvalid(*module, report, places);
-  const bool isText = any_of(*module, [&](const Function &function) {
-    return places.getFunctionLocation(&function).has_value();
-  });
-  if (isText && module->debug_compile_units().empty())
+  if (const Status valid = checkValid(*module, places); !valid)
+    return valid.error();
+  UpgradeDebugInfo(*module);
+  if (module->debug_compile_units().empty())
     addLineTables(*module, places, source.path);
   return module;
+}
+
+} // namespace
+
+Result<std::unique_ptr<Module>> readLlvmIr(LLVMContext &context, const Source &source) {
+  return identify_magic(source.contents) == file_magic::bitcode ? readBitcode(context, source)
+                                                                : readText(context, source);
 }
 
 } // namespace spvfit
