@@ -16,6 +16,8 @@ namespace {
 using llvm::StringRef;
 
 constexpr StringRef magic = "\x93NUMPY";
+/// NumPy's own limit.
+constexpr size_t maxDimensions = 64;
 
 /// The first group of `pattern` in the value of `key`.
 std::optional<StringRef> findField(StringRef header, const char *key, const char *pattern) {
@@ -28,10 +30,23 @@ std::optional<StringRef> findField(StringRef header, const char *key, const char
 
 std::optional<ElementType> parseDescription(StringRef kindAndSize) {
   unsigned bytes = 0;
-  if (kindAndSize.substr(1).getAsInteger(10, bytes) || bytes > 8)
+  if (kindAndSize.substr(1).getAsInteger(10, bytes) || bytes > 8 || !llvm::isPowerOf2_32(bytes))
     return std::nullopt;
   const char kind = kindAndSize.front() == 'b' ? 'u' : kindAndSize.front();
   return ElementType::parse(kind + std::to_string(bytes * 8));
+}
+
+/// The inside of a Python tuple. Python 2 wrote its long integers with an L.
+std::optional<std::vector<uint64_t>> parseShape(StringRef extents) {
+  std::vector<uint64_t> shape;
+  while (!extents.trim().empty()) {
+    auto [extent, rest] = extents.split(',');
+    if (extent.trim().rtrim('L').getAsInteger(10, shape.emplace_back()) ||
+        shape.size() > maxDimensions)
+      return std::nullopt;
+    extents = rest;
+  }
+  return shape;
 }
 
 } // namespace
@@ -40,8 +55,19 @@ bool isNpyPath(std::string_view path) { return StringRef(path).ends_with_insensi
 
 Result<HostArray> parseNpy(std::string_view contents) {
   StringRef rest = contents;
-  if (!rest.consume_front(magic) || rest.size() < 6)
-    return Diagnostic{"this is not a .npy file"};
+  const Diagnostic damaged{"the .npy header is damaged or cut short"};
+  if (rest.empty())
+    return Diagnostic{"the file is empty"};
+  if (rest.starts_with("PK"))
+    return Diagnostic{"this is a zip archive, such as numpy.savez() writes; use numpy.save()"};
+  if (!rest.consume_front(magic.take_front(rest.size())))
+    return Diagnostic{"this is not a .npy file; to pass raw bytes, give it another suffix and "
+                      "write TYPE:@FILE"};
+  if (rest.size() < 6)
+    return damaged;
+  if (rest[0] < 1 || rest[0] > 3)
+    return Diagnostic{"the .npy version is " + std::to_string(static_cast<uint8_t>(rest[0])) +
+                      ", and only 1, 2 and 3 are known"};
   const bool isVersionOne = rest[0] == 1;
   const size_t length = isVersionOne ? llvm::support::endian::read16le(rest.data() + 2)
                                      : llvm::support::endian::read32le(rest.data() + 2);
@@ -50,25 +76,22 @@ Result<HostArray> parseNpy(std::string_view contents) {
   const StringRef data = rest.substr(length);
 
   const auto order = findField(header, "fortran_order", "(True|False)");
-  const auto extents = findField(header, "shape", "\\(([0-9, ]*)\\)");
-  if (!order || !extents)
-    return Diagnostic{"the .npy header is damaged or cut short"};
+  const auto extents = findField(header, "shape", "\\(([0-9L, ]*)\\)");
+  const auto shape = extents ? parseShape(*extents) : std::nullopt;
+  if (header.size() < length || !order || !shape)
+    return damaged;
   const auto description = findField(header, "descr", "['\"]([<>|=][a-zA-Z][0-9]+)['\"]");
   const auto type = description ? parseDescription(description->substr(1)) : std::nullopt;
   if (!description || !type)
     return Diagnostic{"the array's elements are not integers, booleans or floats of up to 64 bits"};
 
-  std::vector<uint64_t> shape;
   uint64_t size = type->bytes();
-  for (StringRef extent : llvm::split(*extents, ','))
-    if (!extent.trim().getAsInteger(10, shape.emplace_back()))
-      size = llvm::SaturatingMultiply(size, shape.back());
-    else
-      shape.pop_back();
+  for (uint64_t extent : *shape)
+    size = llvm::SaturatingMultiply(size, extent);
   if (size != data.size())
     return Diagnostic{"the header promises " + std::to_string(size) + " bytes of data, but " +
                       std::to_string(data.size()) + " follow it"};
-  if (*order == "True" && shape.size() > 1)
+  if (*order == "True" && shape->size() > 1)
     return Diagnostic{"the array is in Fortran order; save numpy.ascontiguousarray() of it"};
 
   HostArray array{*type, {data.begin(), data.end()}, shape};

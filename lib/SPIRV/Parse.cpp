@@ -182,8 +182,10 @@ void expandDecorationGroups(Module &module) {
 } // namespace
 
 Result<Parsed> parse(const Words &words) {
-  if (words.size() < headerWords || words[0] != spv::MagicNumber)
+  if (words.empty() || words[0] != spv::MagicNumber)
     return Diagnostic{"this is not SPIR-V: the magic number is missing"};
+  if (words.size() < headerWords)
+    return Diagnostic{"the module ends in the middle of its header"};
   if (words[3] > largestBound)
     return Diagnostic{"the id bound is past SPIR-V's limit of " + std::to_string(largestBound)};
   Parsed parsed;
@@ -208,8 +210,10 @@ Result<Parsed> parse(const Words &words) {
                              ? complaint->error
                              : "an instruction is out of place or uses an id past the bound"};
   spvDiagnosticDestroy(complaint);
-  if (result != SPV_SUCCESS || reader.isInFunction)
+  if (result != SPV_SUCCESS)
     return error;
+  if (reader.isInFunction)
+    return Diagnostic{"the module ends in the middle of a function"};
 
   expandDecorationGroups(module);
   std::erase_if(module.extensions, [&](const Instruction &extension) {
