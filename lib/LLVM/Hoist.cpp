@@ -32,8 +32,7 @@ bool mayMove(const Instruction &instruction) {
   return isSafeDivision(instruction) ||
          (!isa<PHINode, CastInst>(instruction) && !type->isPointerTy() &&
           !instruction.mayReadFromMemory() && isSafeToSpeculativelyExecute(&instruction)) ||
-         isa<ZExtInst>(instruction) || isa<ExtractValueInst>(instruction) ||
-         (isa<CallInst>(instruction) && deviceCallOf(instruction) == DeviceCall::MulHigh);
+         isa<ZExtInst>(instruction) || deviceCallOf(instruction) == DeviceCall::MulHigh;
 }
 
 } // namespace
@@ -42,7 +41,8 @@ void hoistDivisors(Function &function) {
   if (none_of(instructions(function), isSafeDivision))
     return;
   LoopInfo loops{DominatorTree(function)};
-  for (Loop *loop : reverse(loops.getLoopsInPreorder())) {
+  const auto outermostFirst = loops.getLoopsInPreorder();
+  for (Loop *loop : reverse(outermostFirst)) {
     BasicBlock *before = loop->getLoopPredecessor();
     auto divides = [](const BasicBlock *block) { return any_of(*block, isSafeDivision); };
     if (before == nullptr || none_of(loop->blocks(), divides))

@@ -79,3 +79,34 @@ done:
   store i32 %seen, ptr addrspace(1) %to
   ret void
 }
+
+; The divisor's part of a long division leaves both loops, though it may be zero where it is not used.
+define spir_kernel void @invariant_divisor(ptr addrspace(1) %data) {
+entry:
+  %id = call spir_func i64 @_Z13get_global_idj(i32 0)
+  %at = getelementptr [2 x i64], ptr addrspace(1) %data, i64 %id
+  %start = load i128, ptr addrspace(1) %at, align 8
+  %divisor = lshr i128 %start, 64
+  %is.zero = icmp eq i128 %divisor, 0
+  br label %outer
+outer:
+  %i = phi i32 [ 0, %entry ], [ %next.i, %outer.end ]
+  %x = phi i128 [ %start, %entry ], [ %after, %outer.end ]
+  br i1 %is.zero, label %outer.end, label %inner
+inner:
+  %j = phi i32 [ 0, %outer ], [ %next.j, %inner ]
+  %y = phi i128 [ %x, %outer ], [ %square, %inner ]
+  %rest = urem i128 %y, %divisor
+  %square = mul i128 %rest, %y
+  %next.j = add i32 %j, 1
+  %more.j = icmp ult i32 %j, 2
+  br i1 %more.j, label %inner, label %outer.end
+outer.end:
+  %after = phi i128 [ %x, %outer ], [ %square, %inner ]
+  %next.i = add i32 %i, 1
+  %more.i = icmp ult i32 %i, 1
+  br i1 %more.i, label %outer, label %done
+done:
+  store i128 %after, ptr addrspace(1) %at, align 8
+  ret void
+}

@@ -271,7 +271,7 @@ TEST(WideDivision, EveryDividendOfThreeSmallWordsByEveryDivisorOfTwo) {
   Sampler sampler;
   for (unsigned divisor = 1; divisor < 256; ++divisor)
     for (unsigned dividend = 0; dividend < 4096; ++dividend) {
-      Interpreter interpreter(graph);
+      Interpreter interpreter;
       assign(interpreter, a, APInt(12, dividend), sampler);
       assign(interpreter, b, APInt(8, divisor), sampler);
       ASSERT_EQ(valueOf(interpreter, division.quotient), APInt(12, dividend / divisor));
