@@ -20,7 +20,8 @@ namespace {
 
 /// LLVM's default layout aligns i64 to 4 bytes, which no SPIR target does.
 std::optional<std::string> layoutForTriple(StringRef triple, StringRef layout) {
-  if (!layout.empty())
+  // By now the reader may have upgraded a missing layout to "G1".
+  if (!layout.empty() && layout != UpgradeDataLayoutString("", triple))
     return std::nullopt;
   const bool isNarrow = Triple(triple).isArch32Bit();
   return Triple(isNarrow ? "spirv32" : "spirv64").computeDataLayout();
