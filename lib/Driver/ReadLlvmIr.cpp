@@ -11,7 +11,12 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ModuleSlotTracker.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/Support/Errno.h>
 #include <llvm/Support/SourceMgr.h>
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -107,6 +112,21 @@ Result<std::unique_ptr<Module>> readBitcode(LLVMContext &context, const Source &
   return std::move(*module);
 }
 
+/// LLVM's reader trusts its input, and damaged bitcode can crash it or take all
+/// memory. So a process that may die reads it first.
+bool crashesReader(LLVMContext &context, const Source &source) {
+  const pid_t child = fork();
+  if (child == 0) {
+    constexpr rlimit heap{rlim_t{4} << 30, rlim_t{4} << 30};
+    setrlimit(RLIMIT_DATA, &heap);
+    close(STDERR_FILENO);
+    std::ignore = readBitcode(context, source);
+    _exit(0);
+  }
+  int status = 0;
+  return child > 0 && sys::RetryAfterSignal(-1, waitpid, child, &status, 0) == child && status != 0;
+}
+
 /// Clang used to write a name into a kernel's debug information that LLVM no longer reads.
 std::string withCurrentNames(StringRef text) {
   constexpr StringRef former = "DW_CC_LLVM_OpenCLKernel";
@@ -142,8 +162,11 @@ Result<std::unique_ptr<Module>> readText(LLVMContext &context, const Source &sou
 } // namespace
 
 Result<std::unique_ptr<Module>> readLlvmIr(LLVMContext &context, const Source &source) {
-  return identify_magic(source.contents) == file_magic::bitcode ? readBitcode(context, source)
-                                                                : readText(context, source);
+  if (identify_magic(source.contents) != file_magic::bitcode)
+    return readText(context, source);
+  if (crashesReader(context, source))
+    return Diagnostic{"the bitcode is damaged: it crashes LLVM's reader", {source.path}};
+  return readBitcode(context, source);
 }
 
 } // namespace spvfit

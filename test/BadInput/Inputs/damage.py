@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""Writes a damaged copy of a file, or tries a command on copies that are cut short."""
+"""Writes a damaged copy of a file, or tries a command on many."""
 
 import argparse
 import array
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -41,9 +42,23 @@ def cut(arguments):
     print(*messages, sep="\n")
 
 
+def flip(arguments):
+    """Prints the messages for copies with one wrong bit, none of which may crash the command."""
+    bits = random.Random(1)
+    for _ in range(100):
+        data = bytearray(arguments.file.read_bytes())
+        position = bits.randrange(len(data) * 8)
+        data[position // 8] ^= 1 << position % 8
+        Path("flipped" + arguments.file.suffix).write_bytes(data)
+        result = subprocess.run(arguments.command, capture_output=True)
+        if result.returncode not in (0, 1):
+            sys.exit(f"flipping bit {position} gives status {result.returncode}")
+        sys.stdout.buffer.write(result.stderr)
+
+
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("action", choices=["swap", "cut"])
+parser.add_argument("action", choices=["swap", "cut", "flip"])
 parser.add_argument("file", type=Path)
 parser.add_argument("command", nargs=argparse.REMAINDER)
 parsed = parser.parse_args()
-{"swap": swap, "cut": cut}[parsed.action](parsed)
+{"swap": swap, "cut": cut, "flip": flip}[parsed.action](parsed)
