@@ -16,6 +16,7 @@ add_executable(spvfit-prove
   Integers.cpp
   Interleavings.cpp
   Main.cpp
+  Mutants.cpp
   PlantedFaults.cpp
   Problem.cpp
   RecipeClaims.cpp

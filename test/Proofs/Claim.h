@@ -57,6 +57,7 @@ void addRecipeClaims(Claims &claims);
 void addAccessClaims(Claims &claims);
 void addInterleavingClaims(Claims &claims);
 void addGraphClaims(Claims &claims);
+void addMutantClaims(Claims &claims);
 void addDivisionLemmas(Claims &claims);
 
 /// Each of these is false, and must be refuted.

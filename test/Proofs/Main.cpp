@@ -27,7 +27,7 @@ struct Options {
 Claims allClaims() {
   Claims claims;
   for (auto add : {addIntegerClaims, addFloatClaims, addRecipeClaims, addAccessClaims,
-                   addInterleavingClaims, addGraphClaims, addDivisionLemmas})
+                   addInterleavingClaims, addGraphClaims, addMutantClaims, addDivisionLemmas})
     add(claims);
   return claims;
 }
