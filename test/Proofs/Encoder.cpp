@@ -4,16 +4,12 @@
 
 namespace spvfit::proofs {
 
-// NOLINTBEGIN(bugprone-unchecked-optional-access): an Emitter hands out no empty value.
-Term Encoder::encode(Node node) { return *materialize(node); }
-
-std::optional<Term> Encoder::emit(Node node, std::span<const std::optional<Term>> operands) {
-  Terms terms;
-  for (const std::optional<Term> &operand : operands)
-    terms.push_back(*operand);
-  return translate(node, terms);
+const Term *Encoder::emit(Node node, std::span<const Term *const> operands) {
+  Terms values;
+  for (const Term *operand : operands)
+    values.push_back(*operand);
+  return &terms.emplace_back(translate(node, values));
 }
-// NOLINTEND(bugprone-unchecked-optional-access)
 
 Term Encoder::validAmount(const Term &amount) {
   obligations.push_back({"a shift is oversized", z3::ult(amount, widthOf(amount))});
@@ -31,7 +27,7 @@ Terms Encoder::unroll(const Routine &routine, Terms arguments) {
     std::ranges::copy(results, arguments.begin());
     Encoder body(context, obligations);
     for (size_t i = 0; i < arguments.size(); ++i)
-      body.bind(routine.parameters[i], arguments[i]);
+      body.define(routine.parameters[i], arguments[i]);
     results.clear();
     for (Node result : routine.results)
       results.push_back(body.encode(result));
@@ -41,7 +37,7 @@ Terms Encoder::unroll(const Routine &routine, Terms arguments) {
 
 Term Encoder::translate(Node node, const Terms &operands) {
   const unsigned bits = node.graph().wordBits();
-  const Term none = context.bool_val(false);
+  Term none = context.bool_val(false);
   const Term &a = operands.empty() ? none : operands[0];
   const Term &b = operands.size() < 2 ? none : operands[1];
   auto wide = [&](const Term &word) { return z3::zext(word, bits); };

@@ -8,6 +8,7 @@
 #include "Terms.h"
 #include "spvfit/Core/Emitter.h"
 
+#include <deque>
 #include <optional>
 
 namespace spvfit::proofs {
@@ -22,15 +23,18 @@ using Obligations = std::vector<Obligation>;
 
 /// An Emitter, so it reads exactly the nodes that a host would emit. Each that
 /// SPIR-V leaves undefined for some operands adds an obligation.
-class Encoder final : public Emitter<std::optional<Term>> {
+class Encoder final : public Emitter<const Term *> {
 public:
   Encoder(z3::context &context, Obligations &obligations)
       : context(context), obligations(obligations) {}
 
-  Term encode(Node node);
+  void define(Node node, const Term &term) { bind(node, &terms.emplace_back(term)); }
+  Term encode(Node node) { return *materialize(node); }
+
+protected:
+  const Term *emit(Node node, std::span<const Term *const> operands) override;
 
 private:
-  std::optional<Term> emit(Node node, std::span<const std::optional<Term>> operands) override;
   Term translate(Node node, const Terms &operands);
   Terms unroll(const Routine &routine, Terms arguments);
   Term validAmount(const Term &amount);
@@ -38,6 +42,7 @@ private:
 
   z3::context &context;
   Obligations &obligations;
+  std::deque<Term> terms;
   /// By the id of the Call.
   std::map<uint32_t, Terms> callResults;
 };

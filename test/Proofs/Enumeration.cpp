@@ -28,9 +28,9 @@ public:
   Signal add(const Term &term) {
     if (auto found = signals.find(term.id()); found != signals.end())
       return found->second;
-    std::vector<Signal> operands;
+    std::vector<Signal> operands(term.num_args());
     for (unsigned i = 0; i < term.num_args(); ++i)
-      operands.push_back(add(term.arg(i)));
+      operands[i] = add(term.arg(i));
     return signals[term.id()] = connect(term, operands);
   }
 

@@ -87,7 +87,7 @@ public:
       if (value && (runs[run].valueOf(result.node) != value ||
                     !admits(result.node.known(), *value, result.node.bits())))
         problem.fail("opcode " + std::to_string(static_cast<int>(opcode)) + " on " +
-                     std::to_string(*x) + " and " + std::to_string(*y) +
+                     std::to_string(x.value_or(0)) + " and " + std::to_string(y.value_or(0)) +
                      " is folded wrongly, or its known bits are wrong");
     }
     ++problem.casesRun;
@@ -189,9 +189,9 @@ void expectAgreement(Problem &problem, Opcode opcode, uint32_t a, uint32_t b) {
   const Node y = isUnary(opcode) ? Node() : graph.input();
   Obligations obligations;
   Encoder encoder(problem.context, obligations);
-  encoder.bind(x, problem.context.bv_val(a, bits));
+  encoder.define(x, problem.context.bv_val(a, bits));
   if (y)
-    encoder.bind(y, problem.context.bv_val(b, bits));
+    encoder.define(y, problem.context.bv_val(b, bits));
   const Term term = encoder.encode(graph.create(opcode, x, y));
   const bool isDefined = std::ranges::all_of(
       obligations, [](const Obligation &each) { return each.holds.simplify().is_true(); });

@@ -89,6 +89,7 @@ void replaceRemainder(Problem &problem, const Value &amount) {
 
 void stateRow(Problem &problem, const Row &row, Signedness sign, unsigned width) {
   std::vector<Value> operands;
+  operands.reserve(row.numOperands);
   for (unsigned i = 0; i < row.numOperands; ++i)
     operands.push_back(problem.input({static_cast<char>('a' + i)},
                                      row.op == Op::Select && i == 0 ? 1 : width, sign));

@@ -11,7 +11,8 @@ constexpr unsigned stepResourceLimit = 200'000;
 constexpr unsigned finalResourceLimit = 20'000'000;
 
 void addTerm(Polynomial &polynomial, const Monomial &monomial, const Number &coefficient) {
-  if ((polynomial[monomial] += coefficient) == 0)
+  const Number &sum = polynomial[monomial] += coefficient;
+  if (sum == 0)
     polynomial.erase(monomial);
 }
 

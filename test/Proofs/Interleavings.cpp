@@ -102,6 +102,7 @@ void addStores(Claims &claims, unsigned numWriters, unsigned width) {
 void addSplitAtomics(Claims &claims, unsigned numWriters, unsigned width) {
   auto add = [&](std::string variant, const Strategy &strategy, auto opOfWriter) {
     std::vector<std::pair<AtomicOp, Writer>> writers;
+    writers.reserve(numWriters);
     for (unsigned i = 0; i < numWriters; ++i)
       writers.emplace_back(opOfWriter(i), [op = opOfWriter(i)](Memory &memory, const Address &at,
                                                                const Integer &value) {

@@ -38,7 +38,7 @@ public:
   /// Leaves out the spare bits.
   Term encode(const Integer &value);
   /// Makes a node that is not yet encoded stand for `term`.
-  void bind(Node node, const Term &term) { encoder.bind(node, term); }
+  void bind(Node node, const Term &term) { encoder.define(node, term); }
 
   void assume(const Term &condition) { assumptions.push_back(condition); }
   void require(const Term &condition, std::string failure);

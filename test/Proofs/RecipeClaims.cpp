@@ -108,15 +108,15 @@ void stateBitcast(Problem &problem, Signedness, unsigned width) {
 }
 
 void stateDynamicLanes(Problem &problem, Signedness, unsigned width) {
-  const Vector source(problem, "a", 5, width);
+  constexpr int count = 5;
+  const Vector source(problem, "a", count, width);
   const Value value = problem.input("value", width);
   const Value index = problem.input("index", 33);
   const Term extracted = problem.encode(extractLane(source.lanes, index.words));
   const Lanes inserted = insertLane(source.lanes, value.words, index.words);
-  for (int i = 0; i < static_cast<int>(source.terms.size()); ++i) {
+  for (int i = 0; i < count; ++i) {
     problem.expectIf(index.term == i, extracted, source.terms[i]);
-    problem.expectIf(z3::ult(index.term, static_cast<int>(source.terms.size())),
-                     problem.encode(inserted[i]),
+    problem.expectIf(z3::ult(index.term, count), problem.encode(inserted[i]),
                      z3::ite(index.term == i, value.term, source.terms[i]));
   }
 }
