@@ -12,11 +12,11 @@ target_compile_definitions(spvfit PRIVATE SPVFIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(spvfit PRIVATE spvfit::Driver spvfit::SharedLLVM ${SPVFIT_CLANG_LIBRARY} CLI11::CLI11)
 target_precompile_headers(spvfit PRIVATE <CLI/CLI.hpp>)
 
-add_executable(spvfit-runner
-  spvfit-runner/Main.cpp
-  spvfit-runner/OpenCLDevice.cpp
-  spvfit-runner/VulkanDevice.cpp)
-target_link_libraries(spvfit-runner PRIVATE spvfit::Runtime OpenCL::OpenCL Vulkan::Vulkan)
+add_library(spvfitVulkanDevice OBJECT spvfit-runner/VulkanDevice.cpp)
+target_link_libraries(spvfitVulkanDevice PUBLIC spvfit::Runtime Vulkan::Vulkan)
+
+add_executable(spvfit-runner spvfit-runner/Main.cpp spvfit-runner/OpenCLDevice.cpp)
+target_link_libraries(spvfit-runner PRIVATE spvfitVulkanDevice OpenCL::OpenCL)
 add_dependencies(spvfit spvfit-runner)
 
 add_library(spvfit-llvm-plugin MODULE spvfit-llvm-plugin/Plugin.cpp)

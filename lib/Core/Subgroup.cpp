@@ -54,6 +54,13 @@ Integer exchangeInSubgroup(const Integer &value, const WordExchange &exchange) {
   return {value.width(), words};
 }
 
+Node allEqualInSubgroup(const Integer &value, const WordExchange &vote) {
+  Node isUniform = value.graph().flag(true);
+  for (Node word : value.extendedWords())
+    isUniform = isUniform & vote(word);
+  return isUniform;
+}
+
 Status checkSubgroupReduction(GroupOp op, GroupExtent extent, unsigned width, unsigned wordBits) {
   if (width <= wordBits)
     return Success{};

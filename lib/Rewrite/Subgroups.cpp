@@ -59,11 +59,15 @@ Status Rewriter::visitSubgroup(const Instruction &instruction) {
     if (Status status = checkFloatArithmetic(target, shape.scalar); !status)
       return refuse(instruction, status.error().message);
     Node isUniform = graph.flag(true);
+    auto vote = [&](Id part) {
+      return words.flagInput(
+          output.compute(opcode, builder.boolType(), {idAt(instruction, 0), part}));
+    };
     for (const Integer &lane : lanes) // Floats are not compared by their bits.
-      for (Operand part : shape.scalar.isFloat() ? Operands{toDevice(shape.withLanes(1), {lane})}
-                                                 : words.materializeAll(lane.extendedWords()))
-        isUniform = isUniform & words.flagInput(output.compute(opcode, builder.boolType(),
-                                                               {idAt(instruction, 0), part}));
+      isUniform = isUniform & (shape.scalar.isFloat() ? vote(toDevice(shape.withLanes(1), {lane}))
+                                                      : allEqualInSubgroup(lane, [&](Node word) {
+                                                          return vote(words.materialize(word));
+                                                        }));
     values.define(instruction.result, {Integer::fromFlag(isUniform)});
     return Success{};
   }

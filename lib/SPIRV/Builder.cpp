@@ -55,6 +55,13 @@ Id Builder::declareDistinct(spv::Op opcode, Id type, Operands operands) {
   return module.globals.back().result;
 }
 
+void Builder::forgetRemoved() {
+  std::vector<bool> isPresent(module.bound);
+  for (const Instruction &global : module.globals)
+    isPresent[global.result.value] = true;
+  std::erase_if(declared, [&](const auto &entry) { return !isPresent[entry.second.value]; });
+}
+
 Id Builder::vectorType(Id element, unsigned lanes) {
   return lanes == 1 ? element : declare(spv::OpTypeVector, {}, {element, lanes});
 }

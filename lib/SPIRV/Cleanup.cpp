@@ -164,6 +164,7 @@ void narrowLoads(Builder &builder, const std::function<bool(const Instruction &)
         definitions[load->type.value]->opcode == spv::OpTypeVector)
       found.push_back({chain, load, &extract});
   });
+  builder.forgetRemoved();
   for (auto [chain, load, extract] : found) {
     chain->type = builder.pointerType(spv::StorageClassStorageBuffer, extract->type);
     chain->operands.emplace_back(builder.word(extract->operands[1].word));

@@ -11,5 +11,5 @@ add_executable(spvfit-fuzz
   WriteMlir.cpp
   WriteSpirv.cpp
   Writer.cpp)
-target_link_libraries(spvfit-fuzz PRIVATE spvfitCpuReference)
+target_link_libraries(spvfit-fuzz PRIVATE spvfitCpuReference spvfitVulkanDevice)
 add_dependencies(spvfit-fuzz spvfit-runner)

@@ -2,11 +2,14 @@
 
 #include "Check.h"
 
+#include "../../tools/spvfit-runner/Devices.h"
 #include "../compare/CpuReference.h"
 #include "spvfit/Driver/Launch.h"
 #include "spvfit/SPIRV/Tools.h"
 
 #include <llvm/Support/FormatVariadic.h>
+
+#include <vulkan/vulkan_core.h>
 
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -104,13 +107,15 @@ Dispatch shaderDispatch(const Program &program, std::span<const char> module) {
   return dispatch;
 }
 
-/// Loading a driver takes as long as running most programs.
-void loadOnlyDriverOf(const Program &program) {
-  setenv("VK_LOADER_DRIVERS_SELECT", program.device == "llvmpipe" ? "lvp*" : "*swiftshader*", 1);
+/// On Vulkan the driver runs in this child: starting spvfit-runner takes longer than most programs.
+Result<std::vector<Bytes>> run(const Dispatch &dispatch) {
+  if (dispatch.api == Api::OpenCL)
+    return runDispatch(dispatch);
+  setenv("VK_LOADER_DRIVERS_SELECT", dispatch.device == "llvmpipe" ? "lvp*" : "*swiftshader*", 1);
+  return runOnVulkan(dispatch);
 }
 
 Verdict compileAndRun(const Program &program, bool spoil) {
-  loadOnlyDriverOf(program);
   CompileOptions options;
   options.target = program.target;
   if (program.form != Form::Spirv)
@@ -127,7 +132,7 @@ Verdict compileAndRun(const Program &program, bool spoil) {
                             {argumentsOf(program), {invocations}, {invocations}, program.device});
   if (!dispatch)
     return {Outcome::Refused, dispatch.error().render()};
-  return compare(program, runDispatch(*dispatch), spoil);
+  return compare(program, run(*dispatch), spoil);
 }
 
 Result<std::vector<Bytes>> runOnCpu(const Program &program) {
@@ -142,18 +147,24 @@ Result<std::vector<Bytes>> runOnCpu(const Program &program) {
 
 Result<std::vector<Bytes>> runOnLavapipe(Program program) {
   program.device = "llvmpipe";
-  loadOnlyDriverOf(program);
   for (Capability capability : allCapabilities())
     if (capability != Capability::StorageInputOutput16)
       program.target.enable(capability);
   const Result<spirv::Words> words = spirv::assemble(write(program), program.target);
   if (!words)
     return words.error();
-  return runDispatch(shaderDispatch(
+  return run(shaderDispatch(
       program, {reinterpret_cast<const char *>(words->data()), words->size() * sizeof(uint32_t)}));
 }
 
 } // namespace
+
+void loadDrivers() {
+  VkInstanceCreateInfo info{};
+  info.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO;
+  static VkInstance kept = nullptr;
+  vkCreateInstance(&info, nullptr, &kept);
+}
 
 Verdict check(const Program &program, bool spoil) {
   Verdict verdict = inChild([&] { return compileAndRun(program, spoil); });

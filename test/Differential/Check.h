@@ -28,6 +28,9 @@ struct Verdict {
   std::string detail = {};
 };
 
+/// Loads the Vulkan drivers once, for every child to come.
+void loadDrivers();
+
 /// Through spvfit, on the program's device. `spoil` flips one bit of the result,
 /// to show that the comparison can fail.
 Verdict check(const Program &program, bool spoil);

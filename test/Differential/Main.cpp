@@ -77,6 +77,7 @@ void report(uint64_t seed, Program program, Verdict verdict, const Flags &flags)
 int run(const Flags &flags) {
   std::map<std::string, unsigned> tally;
   bool hasFailed = false;
+  loadDrivers();
   for (uint64_t seed = flags.first; seed < flags.first + flags.count; ++seed) {
     Program program = generate(flags.form, seed);
     if (flags.skipsOpenCL && program.device.empty())

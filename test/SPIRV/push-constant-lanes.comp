@@ -4,7 +4,7 @@
 // of push constants, which is what the vector becomes.
 // RUN: %compare %s
 // RUN: %glsl %s -o %t.spv && spvfit %t.spv -o - --emit spvasm | FileCheck %s --implicit-check-not='OpAccessChain %_ptr_PushConstant'
-// CHECK-COUNT-4: OpAccessChain %_ptr_PushConstant_uint {{.*}} %uint_0 %uint_{{[4-7]$}}
+// CHECK-COUNT-4: OpAccessChain %_ptr_PushConstant_uint {{.*}} %uint_0 %uint_{{[0-3]$}}
 layout(local_size_x = 4) in;
 layout(push_constant) uniform Push { layout(offset = 16) u16vec4 pair[2]; };
 layout(binding = 1) buffer Out { uint results[]; };

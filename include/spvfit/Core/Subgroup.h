@@ -25,6 +25,9 @@ using WordReduction = std::function<Node(GroupOp op, Node word)>;
 
 Integer exchangeInSubgroup(const Integer &value, const WordExchange &exchange);
 
+/// `vote` emits the test on a word, and gives a flag.
+Node allEqualInSubgroup(const Integer &value, const WordExchange &vote);
+
 /// Refuses what no sequence of word reductions computes: above a word,
 /// products, and scans for a minimum or a maximum.
 Status checkSubgroupReduction(GroupOp op, GroupExtent extent, unsigned width, unsigned wordBits);

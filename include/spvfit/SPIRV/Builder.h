@@ -30,6 +30,9 @@ public:
   /// One that is never shared, because it is a variable or will be decorated.
   Id declareDistinct(spv::Op opcode, Id type, Operands operands);
 
+  /// After declarations have been removed from the module.
+  void forgetRemoved();
+
   Id boolType() { return declare(spv::OpTypeBool, {}, {}); }
   /// Unsigned. The caller requires whichever capability its use of it needs.
   Id integerType(unsigned width) { return declare(spv::OpTypeInt, {}, {width, 0U}); }

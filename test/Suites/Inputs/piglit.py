@@ -126,7 +126,9 @@ def run_test(path, test, flags, from_source=False):
             if from_source:
                 command += ["--buffer" if data.is_buffer else "--value", file]
             else:
-                command += ["-a", f"u8:@{file}"] + ["--save", f"{position}={file}"] * data.is_buffer
+                command += ["-a", f"u8:@{file}"]
+        for data in [] if from_source else outputs:
+            command += ["--save", f"{data.position}={folder}/{data.position}"]
         done = subprocess.run(command, capture_output=True, text=True, errors="replace")
         if done.returncode:
             for phrase, reason in REFUSALS.items():
