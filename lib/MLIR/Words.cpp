@@ -9,6 +9,8 @@ using Predicate = arith::CmpIPredicate;
 
 /// How far back a pattern looks for what is known of its operands' bits.
 constexpr unsigned lookBackDepth = 8;
+/// The words of an emulated value only need to show that they are clean or constant.
+constexpr unsigned wordLookBackDepth = 3;
 
 constexpr auto binaryOperations = std::to_array<std::pair<Opcode, StringRef>>({
     {Opcode::Add, "arith.addi"},
@@ -286,7 +288,7 @@ Lanes Words::importLanes(Type type, ValueRange parts) {
   for (; !parts.empty(); parts = parts.drop_front(wordsPerLane)) {
     Nodes nodes;
     for (Value word : parts.take_front(wordsPerLane))
-      nodes.push_back(lowWordOf(word, lookBackDepth));
+      nodes.push_back(lowWordOf(word, wordLookBackDepth));
     lanes.emplace_back(scalar.width, nodes);
   }
   return lanes;

@@ -80,6 +80,13 @@ AccessOperands accessOperandsOf(const Instruction &instruction, size_t position)
   return AccessOperands::take(rest);
 }
 
+Result<std::vector<Run>> runsAt(const Input &input, const Place &place) {
+  RunCollector collector(input);
+  if (Status status = collector.add(place.laid, 0); !status)
+    return status.error();
+  return std::move(collector.runs);
+}
+
 } // namespace
 
 Status Rewriter::visitLoad(const Instruction &instruction) {
@@ -89,13 +96,13 @@ Status Rewriter::visitLoad(const Instruction &instruction) {
   if (!isFlat(pointer))
     return retype(instruction);
   const Place place = placeOf(pointer);
-  RunCollector collector(input);
-  if (Status status = collector.add(place.laid, 0); !status)
-    return refuse(instruction, status.error().message);
+  const Result<std::vector<Run>> pieces = runsAt(input, place);
+  if (!pieces)
+    return refuse(instruction, pieces.error().message);
 
   const AccessOperands operands = accessOperandsOf(instruction, 1);
   Lanes lanes;
-  for (const Run &run : collector.runs) {
+  for (const Run &run : *pieces) {
     CellMemory memory(cells, place.after(run.offset), alignmentOf(run, operands), operands);
     const Integer bits = load(memory, memory.address(), run.bytes * 8);
     unsigned first = 0;
@@ -119,14 +126,14 @@ Status Rewriter::visitStore(const Instruction &instruction) {
   if (!isFlat(pointer))
     return retype(instruction);
   const Place place = placeOf(pointer);
-  RunCollector collector(input);
-  if (Status status = collector.add(place.laid, 0); !status)
-    return refuse(instruction, status.error().message);
+  const Result<std::vector<Run>> pieces = runsAt(input, place);
+  if (!pieces)
+    return refuse(instruction, pieces.error().message);
 
   const AccessOperands operands = accessOperandsOf(instruction, 2);
   const Lanes lanes = values.lanesOf(value);
   size_t next = 0;
-  for (const Run &run : collector.runs) {
+  for (const Run &run : *pieces) {
     Lanes fields;
     for (Scalar scalar : run.scalars)
       fields.push_back(resize(lanes.at(next++), bytesOf(scalar) * 8));
