@@ -95,7 +95,7 @@ std::optional<LlvmValues> Translator::translateWhile(scf::WhileOp op) {
   enter(head, op.getBeforeArguments());
   if (failed(translateRegion(op.getBefore())))
     return std::nullopt;
-  const LlvmValues passed = operandsAs(op.getConditionOp().getArgs(), op.getResultTypes());
+  LlvmValues passed = operandsAs(op.getConditionOp().getArgs(), op.getResultTypes());
   builder.CreateCondBr(values.lookup(op.getConditionOp().getCondition()), body.block, after.block);
 
   enter({body.block, {}, passed}, op.getAfterArguments());

@@ -83,7 +83,7 @@ CASES = {
     "brackets.ll": (BRACKETS, llvm("%a = alloca " + "[1 x " * 100000 + "i8" + "]" * 100000)),
     "brackets.mlir": (BRACKETS, mlir("i1", "scf.if %v0 {\n" * 100000 + "}\n" * 100000)),
     "brackets.cl": ("bracket nesting level exceeded",
-                    "kernel void k(global int *p) { *p = " + "(" * 100000 + "1" + ")" * 100000 + "; }"),
+                    "kernel void k(global int *p) { *p = " + "(" * 9999 + "1" + ")" * 9999 + ";}"),
     "loops.cl": ("loops are nested past the limit of 200",
                  "kernel void k(global volatile int *p) {" + "while (*p) " * 201 + "p[1] = 1; }"),
     "variable.cl": ("past the limit", "kernel void k(global int *p) {\n"

@@ -114,8 +114,8 @@ def launch_for(path, test):
 
 
 def run_test(path, test, flags, from_source=False):
-    command = [sys.executable, FROM_SOURCE] if from_source else ["spvfit", "run", "-x", "cl", *flags]
-    command += launch_for(path, test)
+    program = [sys.executable, FROM_SOURCE] if from_source else ["spvfit", "run", "-x", "cl"]
+    command = program + launch_for(path, test) + ([] if from_source else flags)
     inputs, outputs = ([Data(line) for line in test[key]] for key in ("arg_in", "arg_out"))
     arguments = {data.position: (data, bytes(len(data.stored()))) for data in outputs}
     arguments.update({data.position: (data, data.stored()) for data in inputs})
