@@ -74,7 +74,7 @@ public:
       arguments.emplace_back(type.lanes, APInt(type.width(), 0));
     std::swap(variables, arguments);
     while (run(function.body) == Statement::Kind::Goto)
-      require(hasLabel(function.body, *sought));
+      require(sought && hasLabel(function.body, *sought));
     std::swap(variables, arguments);
     std::vector<Value> results;
     results.reserve(function.results.size());

@@ -14,7 +14,7 @@ namespace spvfit::fuzz {
 Expression variable(const Function &function, unsigned number);
 Expression constant(Type type, const APInt &value);
 Expression constant(Type type, uint64_t value);
-Expression apply(llvm::StringRef operation, std::vector<Expression> operands);
+Expression apply(llvm::StringRef name, std::vector<Expression> operands);
 /// By value. It gives back an expression that has the type already.
 Expression convert(Expression value, Scalar to, bool isSigned = false);
 

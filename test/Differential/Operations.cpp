@@ -11,8 +11,8 @@ using enum Shape;
 using In = ArrayRef<APInt>;
 
 template <auto Method> APInt binary(In in, Scalar) {
-  const auto result = (in[0].*Method)(in[1]);
-  if constexpr (std::is_same_v<decltype(result), const bool>)
+  auto result = (in[0].*Method)(in[1]);
+  if constexpr (std::is_same_v<decltype(result), bool>)
     return APInt(1, result);
   else
     return result;

@@ -42,10 +42,10 @@ class LlvmWriter final : public Writer {
 public:
   using Writer::Writer;
 
-private:
+protected:
   Type sizeType() const { return Type::integer(program.indexWidth); }
 
-  std::string resultType(const Function &callee) const {
+  static std::string resultType(const Function &callee) {
     const std::string types =
         list(callee.results, [&](unsigned result) { return spell(callee.variables[result]); });
     if (callee.results.empty())

@@ -43,7 +43,7 @@ class MlirWriter final : public Writer {
 public:
   using Writer::Writer;
 
-private:
+protected:
   static std::string withTypes(ArrayRef<Name> names) {
     return names.empty() ? "" : list(names, textOf) + " : " + list(names, typeOf);
   }

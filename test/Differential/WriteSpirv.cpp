@@ -46,7 +46,7 @@ class SpirvWriter final : public Writer {
 public:
   using Writer::Writer;
 
-private:
+protected:
   /// A type or a constant, declared once.
   std::string declare(const std::string &text) {
     std::string &name = declared[text];
