@@ -13,6 +13,7 @@ add_spvfit_library(Driver
     ReportFormat.cpp
     RunnerProcess.cpp
     ShaderInterface.cpp
+    SourceFormat.cpp
     SpirvRoute.cpp
   PUBLIC spvfit::Runtime spvfit::SPIRV
   PRIVATE spvfit::MLIR spvfit::OpenCL spvfit::Rewrite spvfit::Vulkan)

@@ -5,6 +5,7 @@
 #include "LlvmRoute.h"
 #include "MlirRoute.h"
 #include "Nesting.h"
+#include "SourceFormat.h"
 #include "SpirvRoute.h"
 #include "spvfit/OpenCL/Frontend.h"
 
@@ -43,7 +44,11 @@ Result<Compiled> compileFromLlvmIr(const Source &source, const CompileOptions &o
   return compileModule(**module, options, options.optimize.value_or(false), report);
 }
 
-Result<Compiled> route(const Source &source, const CompileOptions &options, Report *report) {
+Result<Compiled> route(const Source &given, const CompileOptions &options, Report *report) {
+  const Result<Source> checked = checkFormat(given);
+  if (!checked)
+    return checked.error();
+  const Source &source = *checked;
   if (source.language == Language::LlvmIr || source.language == Language::Mlir)
     if (const Status status = checkNesting(source); !status)
       return status.error();

@@ -138,9 +138,7 @@ std::string withCurrentNames(StringRef text) {
 }
 
 Result<std::unique_ptr<Module>> readText(LLVMContext &context, const Source &source) {
-  StringRef contents = source.contents;
-  contents.consume_front("\xEF\xBB\xBF");
-  const std::string text = withCurrentNames(contents);
+  const std::string text = withCurrentNames(source.contents);
   SourceMgr buffers;
   buffers.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(text, source.path), SMLoc());
   SMDiagnostic error;

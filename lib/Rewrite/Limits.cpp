@@ -10,6 +10,9 @@ namespace spvfit::rewriter {
 Status checkTypeExtents(const spirv::Module &module) {
   IdMap<TypeExtent> extents;
   for (const Instruction &global : module.globals) {
+    if (global.opcode == spv::OpTypeInt)
+      if (Status status = checkLimits(Scalar::integer(wordAt(global, 0)), 1); !status)
+        return status;
     if (global.opcode != spv::OpTypeStruct && global.opcode != spv::OpTypeArray &&
         global.opcode != spv::OpTypeRuntimeArray && global.opcode != spv::OpTypePointer)
       continue;

@@ -46,6 +46,10 @@ int main(int argc, char **argv) {
   llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
     std::_Exit(spvfit::fail({std::string("LLVM gave up: ") + reason}));
   });
+  std::set_new_handler([] {
+    std::fputs("spvfit: error: out of memory\n", stderr);
+    std::_Exit(spvfit::Refused);
+  });
   const std::string_view command = argc > 1 ? argv[1] : "";
   if (command == "run")
     return spvfit::runCommand({argv + 2, argv + argc});

@@ -28,5 +28,5 @@ for name, contents in variants.items():
     path = Path(name + source.suffix)
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(contents)
-    if name not in sys.argv[2:] and compiled(path) != expected:
+    if compiled(path) != expected:
         sys.exit(f"{path} gives another output than {source}")
