@@ -2,6 +2,7 @@
 
 #include "FunctionWriter.h"
 
+#include "LoopExits.h"
 #include "Tighten.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
@@ -66,6 +67,9 @@ Result<WrittenFunction> FunctionWriter::run() {
   Result<Constructs> constructs = structurize(function);
   if (!constructs)
     return constructs.error();
+  for (BasicBlock &block : function)
+    if (constructs->lookup(&block).continueTarget != nullptr)
+      splitChainedVectorPhis(block);
   tighten(function, *constructs);
   writeHeader();
   for (BasicBlock &block : function) {

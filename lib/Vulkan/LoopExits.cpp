@@ -4,6 +4,8 @@
 
 #include "spvfit/LLVM/DeviceCalls.h"
 
+#include <llvm/IR/IRBuilder.h>
+
 using namespace llvm;
 
 namespace spvfit {
@@ -52,6 +54,38 @@ bool isLeftByAllAtOnce(const Cycle &loop) {
 }
 
 } // namespace
+
+void splitChainedVectorPhis(BasicBlock &header) {
+  SmallVector<PHINode *> vectors;
+  bool isChained = false;
+  for (PHINode &phi : header.phis()) {
+    if (!phi.getType()->isVectorTy())
+      continue;
+    vectors.push_back(&phi);
+    isChained |= any_of(phi.users(), [&](const User *user) {
+      return user != &phi && isa<PHINode>(user) && cast<PHINode>(user)->getParent() == &header;
+    });
+  }
+  if (!isChained)
+    return;
+  IRBuilder<> builder(header.getContext());
+  for (PHINode *phi : vectors) {
+    auto *type = cast<FixedVectorType>(phi->getType());
+    Value *joined = Constant::getNullValue(type);
+    for (unsigned lane = 0; lane < type->getNumElements(); ++lane) {
+      PHINode *part =
+          PHINode::Create(type->getElementType(), 2, phi->getName(), phi->getIterator());
+      for (auto [value, from] : zip(phi->incoming_values(), phi->blocks())) {
+        builder.SetInsertPoint(from->getTerminator());
+        part->addIncoming(builder.CreateExtractElement(value, lane), from);
+      }
+      builder.SetInsertPoint(header.getTerminator());
+      joined = builder.CreateInsertElement(joined, part, lane);
+    }
+    phi->replaceAllUsesWith(joined);
+    phi->eraseFromParent();
+  }
+}
 
 bool mustLeaveFromHeader(const Cycle &loop) {
   auto isInside = [&](const Value *value) {

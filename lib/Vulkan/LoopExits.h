@@ -15,6 +15,10 @@ namespace spvfit {
 
 bool mustLeaveFromHeader(const llvm::Cycle &loop);
 
+/// lavapipe also loses a vector that one phi of a header passes to another, so
+/// such a header gets a phi for each lane.
+void splitChainedVectorPhis(llvm::BasicBlock &header);
+
 } // namespace spvfit
 
 #endif // SPVFIT_LIB_VULKAN_LOOPEXITS_H

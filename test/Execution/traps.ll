@@ -110,3 +110,25 @@ done:
   store i128 %after, ptr addrspace(1) %at, align 8
   ret void
 }
+
+; lavapipe loses a vector that one phi of a header passes to another.
+define spir_kernel void @chained_vector_phis(ptr addrspace(1) %data) {
+entry:
+  %id = call spir_func i64 @_Z13get_global_idj(i32 0)
+  %at = getelementptr <2 x i32>, ptr addrspace(1) %data, i64 %id
+  %narrow = trunc i64 %id to i32
+  %trips = and i32 %narrow, 3
+  br label %loop
+loop:
+  %count = phi i32 [ 0, %entry ], [ %next.count, %loop ]
+  %value = phi <2 x i32> [ zeroinitializer, %entry ], [ %next, %loop ]
+  %next = xor <2 x i32> %value, <i32 -11, i32 7>
+  %next.count = add i32 %count, 1
+  %again = icmp ult i32 %count, %trips
+  br i1 %again, label %loop, label %done
+done:
+  %sum = mul <2 x i32> %value, <i32 3, i32 5>
+  %both = add <2 x i32> %sum, %next
+  store <2 x i32> %both, ptr addrspace(1) %at
+  ret void
+}

@@ -4,6 +4,9 @@
 
 #include <llvm/Support/ErrorHandling.h>
 
+#include <cstdio>
+#include <new>
+
 namespace spvfit {
 
 int fail(const Diagnostic &diagnostic, ExitStatus status) {
