@@ -85,9 +85,7 @@ constexpr auto predicates = std::to_array<Row<spv::Op>>({
 
 constexpr auto functions = std::to_array<Row<GLSLstd450>>({
     {Intrinsic::umin, GLSLstd450UMin},
-    {Intrinsic::smin, GLSLstd450SMin},
     {Intrinsic::umax, GLSLstd450UMax},
-    {Intrinsic::smax, GLSLstd450SMax},
     {Intrinsic::fabs, GLSLstd450FAbs},
     {Intrinsic::sqrt, GLSLstd450Sqrt},
     {Intrinsic::floor, GLSLstd450Floor},
@@ -278,6 +276,13 @@ Status FunctionWriter::writeIntrinsic(IntrinsicInst &call) {
                     "Vulkan has no exponential, logarithmic or trigonometric function in f64, "
                     "even with Float64; compute it in f32");
     define(call, spv::OpExtInst, extended(transcendental, call.args()));
+  } else if (id == Intrinsic::smin || id == Intrinsic::smax) {
+    // spirv-opt, and so SwiftShader, folds SMin and SMax by the signedness of the type.
+    spirv::Operands operands = idsOf(call.args());
+    operands.insert(operands.begin(),
+                    emit(id == Intrinsic::smin ? spv::OpSLessThan : spv::OpSGreaterThan,
+                         declarations.type(call.getType()->getWithNewBitWidth(1)), operands));
+    define(call, spv::OpSelect, operands);
   } else if (id == Intrinsic::abs) {
     define(call, spv::OpExtInst, extended(GLSLstd450SAbs, drop_end(call.args())));
   } else if (id == Intrinsic::ctlz) {

@@ -132,3 +132,15 @@ done:
   store <2 x i32> %both, ptr addrspace(1) %at
   ret void
 }
+
+; SwiftShader inlines this, and would fold SMax of two words as unsigned.
+define internal spir_func i32 @larger(i32 %a, i32 %b) noinline {
+  %r = call i32 @llvm.smax.i32(i32 %a, i32 %b)
+  ret i32 %r
+}
+
+define spir_kernel void @signed_maximum(ptr addrspace(1) %out) {
+  %r = call spir_func i32 @larger(i32 5, i32 -7)
+  store i32 %r, ptr addrspace(1) %out
+  ret void
+}
