@@ -122,7 +122,8 @@ def run_test(path, test, flags, from_source=False):
     with tempfile.TemporaryDirectory() as folder:
         for position, (data, stored) in sorted(arguments.items()):
             file = Path(folder, str(position))
-            file.write_bytes(stored)
+            # Some tests run more invocations than their buffers have elements.
+            file.write_bytes(stored + bytes(1024 * data.is_buffer))
             if from_source:
                 command += ["--buffer" if data.is_buffer else "--value", file]
             else:
