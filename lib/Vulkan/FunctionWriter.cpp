@@ -69,7 +69,7 @@ Result<WrittenFunction> FunctionWriter::run() {
     return constructs.error();
   for (BasicBlock &block : function)
     if (constructs->lookup(&block).continueTarget != nullptr)
-      splitChainedVectorPhis(block);
+      splitVectorPhis(block);
   tighten(function, *constructs);
   writeHeader();
   for (BasicBlock &block : function) {

@@ -55,19 +55,12 @@ bool isLeftByAllAtOnce(const Cycle &loop) {
 
 } // namespace
 
-void splitChainedVectorPhis(BasicBlock &header) {
+void splitVectorPhis(BasicBlock &header) {
   SmallVector<PHINode *> vectors;
-  bool isChained = false;
-  for (PHINode &phi : header.phis()) {
-    if (!phi.getType()->isVectorTy())
-      continue;
-    vectors.push_back(&phi);
-    isChained |= any_of(phi.users(), [&](const User *user) {
-      return user != &phi && isa<PHINode>(user) && cast<PHINode>(user)->getParent() == &header;
-    });
-  }
-  if (!isChained)
-    return;
+  for (PHINode &phi : header.phis())
+    if (phi.getType()->isVectorTy())
+      vectors.push_back(&phi);
+  Instruction *afterPhis = &*header.getFirstNonPHIIt();
   IRBuilder<> builder(header.getContext());
   for (PHINode *phi : vectors) {
     auto *type = cast<FixedVectorType>(phi->getType());
@@ -79,7 +72,7 @@ void splitChainedVectorPhis(BasicBlock &header) {
         builder.SetInsertPoint(from->getTerminator());
         part->addIncoming(builder.CreateExtractElement(value, lane), from);
       }
-      builder.SetInsertPoint(header.getTerminator());
+      builder.SetInsertPoint(afterPhis);
       joined = builder.CreateInsertElement(joined, part, lane);
     }
     phi->replaceAllUsesWith(joined);

@@ -15,9 +15,9 @@ namespace spvfit {
 
 bool mustLeaveFromHeader(const llvm::Cycle &loop);
 
-/// lavapipe also loses a vector that one phi of a header passes to another, so
-/// such a header gets a phi for each lane.
-void splitChainedVectorPhis(llvm::BasicBlock &header);
+/// lavapipe also loses a vector that reaches one phi of a header from another,
+/// by whatever way, so a header gets a phi for each lane.
+void splitVectorPhis(llvm::BasicBlock &header);
 
 } // namespace spvfit
 
