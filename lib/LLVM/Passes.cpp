@@ -8,6 +8,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Vectorize/VectorCombine.h>
 
 using namespace llvm;
 
@@ -33,16 +34,20 @@ void internalize(Module &module) {
 
 static constexpr StringLiteral hiddenCast = "spvfit.bitcast";
 
-/// LLVM 22 folds a bitcast wrongly unless the one lane width divides the other.
+static bool hasOddLanes(const Type *type) {
+  return type->isIntOrIntVectorTy() && type->isVectorTy() &&
+         !isPowerOf2_32(type->getScalarSizeInBits());
+}
+
+/// LLVM 22 folds a bitcast wrongly unless the one lane width divides the other. Its optimizer
+/// makes such a cast of any two, so it sees none with lanes of an odd width.
 static void hideRaggedCasts(Module &module) {
   for (Function &function : module)
     for (Instruction &cast : make_early_inc_range(instructions(function))) {
-      if (!isa<BitCastInst>(cast) || !cast.getType()->isVectorTy())
+      if (!isa<BitCastInst>(cast))
         continue;
       Value *source = cast.getOperand(0);
-      const auto [narrow, wide] = std::minmax(
-          {source->getType()->getScalarSizeInBits(), cast.getType()->getScalarSizeInBits()});
-      if (narrow == 0 || wide % narrow == 0)
+      if (!hasOddLanes(source->getType()) && !hasOddLanes(cast.getType()))
         continue;
       Function *opaque =
           Function::Create(FunctionType::get(cast.getType(), source->getType(), false),
@@ -73,6 +78,14 @@ void optimize(Module &module) {
   restoreRaggedCasts(module);
 }
 
+/// LLVM 22's VectorCombine addresses a lane as an element of an array, which pads i24 to 4 bytes.
+static bool isSafeToRun(StringRef pass, const Any &unit) {
+  return pass != VectorCombinePass::name() ||
+         none_of(instructions(*any_cast<const Function *>(unit)), [](const Instruction &load) {
+           return isa<LoadInst>(load) && hasOddLanes(load.getType());
+         });
+}
+
 void runPipeline(Module &module, StringRef pipeline) {
   // A device has no C library for the optimizer to call.
   TargetLibraryInfoImpl library(module.getTargetTriple());
@@ -81,7 +94,9 @@ void runPipeline(Module &module, StringRef pipeline) {
   PipelineTuningOptions tuning;
   tuning.LoopVectorization = true;
   tuning.SLPVectorization = true;
-  PassBuilder builder(nullptr, tuning);
+  PassInstrumentationCallbacks callbacks;
+  callbacks.registerShouldRunOptionalPassCallback(isSafeToRun);
+  PassBuilder builder(nullptr, tuning, std::nullopt, &callbacks);
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;

@@ -115,7 +115,14 @@ Result<std::vector<Bytes>> run(const Dispatch &dispatch) {
   return runOnVulkan(dispatch);
 }
 
-Verdict compileAndRun(const Program &program, bool spoil) {
+/// In a process of its own, since it may bring another LLVM.
+Result<std::vector<Bytes>> runOnReferee(Dispatch dispatch, const std::string &manifest) {
+  setenv("VK_DRIVER_FILES", manifest.c_str(), 1);
+  dispatch.device.clear();
+  return runDispatch(dispatch);
+}
+
+Verdict compileAndRun(const Program &program, const CheckOptions &check) {
   CompileOptions options;
   options.target = program.target;
   if (program.form != Form::Spirv)
@@ -132,7 +139,9 @@ Verdict compileAndRun(const Program &program, bool spoil) {
                             {argumentsOf(program), {invocations}, {invocations}, program.device});
   if (!dispatch)
     return {Outcome::Refused, dispatch.error().render()};
-  return compare(program, run(*dispatch), spoil);
+  return compare(program,
+                 check.usesOnlyReferee ? runOnReferee(*dispatch, check.referee) : run(*dispatch),
+                 check.spoils);
 }
 
 Result<std::vector<Bytes>> runOnCpu(const Program &program) {
@@ -166,14 +175,21 @@ void loadDrivers() {
   vkCreateInstance(&info, nullptr, &kept);
 }
 
-Verdict check(const Program &program, bool spoil) {
-  Verdict verdict = inChild([&] { return compileAndRun(program, spoil); });
-  if (verdict.outcome != Outcome::Wrong || write(program).find("OpLoopMerge") == std::string::npos)
+Verdict check(const Program &program, const CheckOptions &options) {
+  auto attempt = [](const Program &variant, const CheckOptions &how) {
+    return inChild([&] { return compileAndRun(variant, how); });
+  };
+  Verdict verdict = attempt(program, options);
+  if (verdict.outcome != Outcome::Wrong || options.usesOnlyReferee)
     return verdict;
   Program alone = program;
   alone.workgroupSize = 1;
-  if (inChild([&] { return compileAndRun(alone, spoil); }).outcome == Outcome::Right)
+  if (write(program).find("OpLoopMerge") != std::string::npos &&
+      attempt(alone, options).outcome == Outcome::Right)
     verdict.outcome = Outcome::RightAlone;
+  else if (!options.referee.empty() && program.target.api() == Api::Vulkan &&
+           attempt(program, {options.spoils, options.referee, true}).outcome == Outcome::Right)
+    verdict.outcome = Outcome::RightOnReferee;
   return verdict;
 }
 

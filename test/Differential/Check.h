@@ -13,9 +13,11 @@ namespace spvfit::fuzz {
 /// RightAlone: SwiftShader and lavapipe lose what a loop computed for invocations
 /// that left it before others. A shader keeps its own loops, so if one with a
 /// loop is wrong, it runs again with one invocation in each workgroup.
+/// RightOnReferee: another driver runs the same module right.
 enum class Outcome : uint8_t {
   Right,
   RightAlone,
+  RightOnReferee,
   Wrong,
   Refused,
   DriverFailed,
@@ -31,9 +33,17 @@ struct Verdict {
 /// Loads the Vulkan drivers once, for every child to come.
 void loadDrivers();
 
-/// Through spvfit, on the program's device. `spoil` flips one bit of the result,
-/// to show that the comparison can fail.
-Verdict check(const Program &program, bool spoil);
+struct CheckOptions {
+  /// Flips one bit of the result, to show that the comparison can fail.
+  bool spoils = false;
+  /// The manifest of a second Vulkan driver, which has every capability.
+  std::string referee;
+  /// Runs there in the first place.
+  bool usesOnlyReferee = false;
+};
+
+/// Through spvfit, on the program's device.
+Verdict check(const Program &program, const CheckOptions &options);
 
 /// Without spvfit: LLVM IR through LLVM's code generator for the CPU, and SPIR-V
 /// on lavapipe. Gives nothing for a program that neither takes.

@@ -199,6 +199,17 @@ Expression ExpressionMaker::finite(Type type, unsigned lowestExponent, unsigned 
                      type);
 }
 
+/// Devices may flush what is subnormal in f32, and Vulkan may fold `x * 0` or `0 - x`
+/// to a zero of either sign.
+Expression ExpressionMaker::floatOperand(Type type, bool mayBeZero, unsigned depth) {
+  const bool isHalf = type.scalar == Scalar::f16();
+  const Expression value = finite(type, isHalf ? dice.pick({0, 8, 15}) : 120, 16, true, depth);
+  const Type bits = type.withWidth(type.width());
+  return mayBeZero || !isHalf
+             ? value
+             : reinterpret(apply("or", {reinterpret(value, bits), constant(bits, 1)}), type);
+}
+
 Expression ExpressionMaker::lanewise(Type type, unsigned depth) {
   const bool compares = type.width() == 1 && dice.percent(80);
   Type operands = type;
@@ -211,10 +222,8 @@ Expression ExpressionMaker::lanewise(Type type, unsigned depth) {
   std::vector<Expression> values;
   for (unsigned position = 0; position < operation.arity; ++position) {
     const bool divides = operation.shape == Shape::Divide || operation.shape == Shape::SignedDivide;
-    if (operands.isFloat()) // Devices may flush what is subnormal in f32.
-      values.push_back(finite(operands,
-                              operands.scalar == Scalar::f16() ? dice.pick({0, 8, 15}) : 120, 16,
-                              true, depth));
+    if (operands.isFloat())
+      values.push_back(floatOperand(operands, /*mayBeZero=*/compares, depth));
     else if (position == 1 && divides)
       values.push_back(divisor(operation, operands, depth));
     else if (position == 1 && operation.shape == Shape::Shift)

@@ -43,6 +43,7 @@ private:
   Expression anyConstant(Type type);
   Expression leaf(Type type);
   Expression load(Type type, unsigned depth);
+  Expression floatOperand(Type type, bool mayBeZero, unsigned depth);
   Expression lanewise(Type type, unsigned depth);
   Expression divisor(const Operation &operation, Type type, unsigned depth);
   Expression bitcast(Type type, unsigned depth);

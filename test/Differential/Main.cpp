@@ -29,18 +29,29 @@ struct Flags {
   cl::opt<bool> reduces{"reduce", cl::init(true), cl::desc("Shrink them first")};
   cl::opt<bool> runsOriginal{"original", cl::desc("Also run each program without spvfit")};
   cl::opt<bool> skipsOpenCL{"no-opencl", cl::desc("Skip the seeds that need an OpenCL device")};
-
+  cl::opt<std::string> referee{"referee",
+                               cl::desc("The manifest of a driver to repeat wrong runs on")};
+  cl::opt<bool> usesOnlyReferee{"only-referee", cl::desc("Run the Vulkan seeds there at once")};
   cl::opt<bool> spoils{"spoil", cl::desc("Flip a bit of each result, which must fail")};
+
+  CheckOptions checkOptions() const { return {spoils, referee, usesOnlyReferee}; }
 };
 
 StringRef nameOf(Outcome outcome) {
-  constexpr std::array names{"right",    "right only out of lockstep", "wrong",
-                             "refused",  "the driver failed",          "crashed",
+  constexpr std::array names{"right",
+                             "right only out of lockstep",
+                             "right only on the referee",
+                             "wrong",
+                             "refused",
+                             "the driver failed",
+                             "crashed",
                              "undefined"};
   return names[static_cast<size_t>(outcome)];
 }
 
-std::string deviceOf(const Program &program) {
+std::string deviceOf(const Program &program, const Flags &flags) {
+  if (flags.usesOnlyReferee)
+    return "the referee";
   return program.device.empty() ? "opencl" : program.device;
 }
 
@@ -61,14 +72,14 @@ std::string flagsOf(const Program &program) {
 void report(uint64_t seed, Program program, Verdict verdict, const Flags &flags) {
   if (flags.reduces && verdict.outcome != Outcome::Undefined) {
     program = reduce(program, [&](const Program &smaller) {
-      return check(smaller, flags.spoils).outcome == verdict.outcome;
+      return check(smaller, flags.checkOptions()).outcome == verdict.outcome;
     });
-    verdict = check(program, flags.spoils);
+    verdict = check(program, flags.checkOptions());
   }
   constexpr std::array suffixes{"ll", "mlir", "spvasm"};
   const std::string path = formatv("{0}/{1}.{2}", flags.folder.getValue(), seed,
                                    suffixes[static_cast<size_t>(program.form)]);
-  outs() << formatv("seed {0} on {1}: {2}: {3}\n  spvfit {4} {5}\n", seed, deviceOf(program),
+  outs() << formatv("seed {0} on {1}: {2}: {3}\n  spvfit {4} {5}\n", seed, deviceOf(program, flags),
                     nameOf(verdict.outcome), verdict.detail, path, flagsOf(program));
   if (const Status written = writeFiles(std::array{OutputFile{path, write(program)}}); !written)
     outs() << written.error().render() << '\n';
@@ -80,15 +91,14 @@ int run(const Flags &flags) {
   loadDrivers();
   for (uint64_t seed = flags.first; seed < flags.first + flags.count; ++seed) {
     Program program = generate(flags.form, seed);
-    if (flags.skipsOpenCL && program.device.empty())
+    if ((flags.skipsOpenCL || flags.usesOnlyReferee) && program.device.empty())
       continue;
 
-    const Verdict verdict = check(program, flags.spoils);
-    ++tally[formatv("on {0}: {1}", deviceOf(program), nameOf(verdict.outcome))];
-    if (verdict.outcome > Outcome::RightAlone) {
-      hasFailed = true;
+    const Verdict verdict = check(program, flags.checkOptions());
+    ++tally[formatv("on {0}: {1}", deviceOf(program, flags), nameOf(verdict.outcome))];
+    hasFailed |= verdict.outcome > Outcome::RightOnReferee;
+    if (verdict.outcome > Outcome::RightAlone)
       report(seed, program, verdict, flags);
-    }
     // The original's compilers have faults of their own, so this is only counted.
     if (const std::optional<Verdict> original =
             flags.runsOriginal ? checkOriginal(program) : std::nullopt) {

@@ -315,11 +315,13 @@ protected:
                      text);
   }
 
-  /// A switch is a chain of ifs, unless its keys fit an index.
+  /// A switch is a chain of ifs, unless its keys fit an index. MLIR 22 takes a case of
+  /// 2^63 - 1, its hash table's mark for an empty place, for a duplicate.
   Names writeChoice(const Statement &statement, const Name &selector, ArrayRef<unsigned> carried,
                     size_t first) {
     const std::string types = list(valuesOf(carried), typeOf);
-    if (statement.kind == Statement::Kind::Switch && selector.type.width() < program.indexWidth) {
+    if (statement.kind == Statement::Kind::Switch &&
+        selector.type.width() < std::min(program.indexWidth, 63U)) {
       const Names results = open(carried, "scf.index_switch " + asIndex(selector) +
                                               (types.empty() ? "" : " -> " + types));
       for (auto [position, body] : enumerate(statement.bodies)) {
