@@ -7,6 +7,7 @@ add_executable(spvfit-unittests
   Core/GraphTest.cpp
   Core/IntegerTest.cpp
   Core/LanesTest.cpp
+  Core/PairedLanesTest.cpp
   Core/StoreRunsTest.cpp
   Core/TargetTest.cpp
   Core/TestSupport.cpp)

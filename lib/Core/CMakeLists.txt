@@ -8,6 +8,7 @@ add_spvfit_library(Core
     Compare.cpp
     Diagnostic.cpp
     Division.cpp
+    DivisionByEstimates.cpp
     FloatConversion.cpp
     FloatFields.cpp
     Fold.cpp
@@ -19,6 +20,7 @@ add_spvfit_library(Core
     Limits.cpp
     Operation.cpp
     Overflow.cpp
+    PairedLanes.cpp
     Report.cpp
     Shift.cpp
     Spelling.cpp

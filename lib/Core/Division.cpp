@@ -4,11 +4,11 @@
 //
 //   one word             the device's own instruction
 //   two words, constant  a high multiply (Granlund and Montgomery)
-//   two words            Knuth's algorithm D on half-word digits
-//   more words           algorithm D on word digits, each found by multiplying
-//                        with a reciprocal (Moller and Granlund)
+//   two words            float estimates (DivisionByEstimates.cpp)
+//   more words           Knuth's algorithm D on word digits, each found by
+//                        multiplying with a reciprocal (Moller and Granlund)
 
-#include "spvfit/Core/Recipes.h"
+#include "DivisionByEstimates.h"
 
 #include <algorithm>
 
@@ -45,32 +45,6 @@ Node divideNormalized(Node high, Node low, Node divisor) {
   const Node upper = digit(high, low >> half);
   const Node rest = (high << half | low >> half) - upper * divisor;
   return upper << half | digit(rest, low & lowMask(half));
-}
-
-Division divideTwoWords(const Integer &a, const Integer &b) {
-  const Nodes &n = a.dirtyWords();
-  const Nodes &d = b.dirtyWords();
-  const unsigned lastBit = n[0].bits() - 1;
-  const Node isShort = equal(d[1], 0);
-  const Node top = select(isShort, d[0], d[1]);
-  const Node position = highestBit(top) & lastBit;
-  const Node shift = position ^ lastBit;
-  const Node divisor = shiftLeft(Integer({select(isShort, 0, d[0]), top}), shift).dirtyWords()[1];
-
-  // A one-word divisor first takes what it can from the high word. A two-word
-  // divisor gets half the dividend, so that the quotient fits in a word.
-  const Node quotientHigh = select(isShort, n[1] / top, 0);
-  const Nodes dividend = select(isShort, shiftLeft(Integer({n[0], n[1] - n[1] / top * top}), shift),
-                                shiftRight(a, shift.constant(1)))
-                             .dirtyWords();
-  const Node quotient = divideNormalized(dividend[1], dividend[0], divisor);
-
-  // For two words, that is the quotient or one more. Step down, then correct.
-  const Node scaled = quotient >> position;
-  const Node estimate = select(isShort, quotient, scaled - select(equal(scaled, 0), 0, 1));
-  const Integer rest = a - Integer({estimate, quotientHigh}) * b;
-  const Node isDone = isShort | less(rest, b);
-  return {Integer({estimate + select(isDone, 0, 1), quotientHigh}), select(isDone, rest, rest - b)};
 }
 
 /// floor((B^2 - 1) / divisor) - B, where B is 2 to the word width.
@@ -262,8 +236,12 @@ Division divideUnsigned(const Integer &a, const Integer &b) {
     return d.isConstant() ? divideLong(n, prepareDivisor(d.dirtyWords())) : divideOutOfLine(n, d);
 
   const Integer divisor = resize(d, n.width());
-  if (!d.isConstant())
-    return divideTwoWords(n, divisor);
+  if (!d.isConstant() && !a.graph().hasFloats)
+    return divideOutOfLine(n, d);
+  if (!d.isConstant()) {
+    const Division division = divideByEstimates(n, divisor);
+    return {division.quotient, resize(division.remainder, d.width())};
+  }
   const Integer quotient = divideByMultiplying(n, divisor);
   return {quotient, resize(n - quotient * divisor, d.width())};
 }

@@ -31,7 +31,7 @@ bool allConstant(std::span<const Node> nodes) {
 
 } // namespace
 
-Graph::Graph(unsigned wordBits) : width(wordBits) {}
+Graph::Graph(unsigned wordBits) : hasFloats(wordBits == 32), width(wordBits) {}
 Graph::~Graph() = default;
 
 Graph::Slot &Graph::slotFor(Opcode opcode, bool isFlag, uint32_t immediate,

@@ -2,6 +2,8 @@
 
 #include "spvfit/Core/Integer.h"
 
+#include "PairedLanes.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -105,7 +107,14 @@ Integer concatenate(std::span<const Integer> fields) {
   const unsigned wordBits = fields.front().graph().wordBits();
   Nodes words;
   unsigned width = 0;
-  for (const Integer &field : fields) {
+  for (size_t next = 0; next < fields.size();) {
+    if (const Node word = width % wordBits == 0 ? computeInPairs(fields.subspan(next)) : Node()) {
+      words.push_back(word);
+      width += wordBits;
+      next += 4;
+      continue;
+    }
+    const Integer &field = fields[next++];
     unsigned left = field.width();
     for (Node word : field.dirtyWords()) {
       const unsigned count = std::min(left, wordBits);

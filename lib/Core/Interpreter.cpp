@@ -12,6 +12,9 @@ int64_t asSigned(uint32_t value, unsigned bits) {
   return static_cast<int32_t>(value << (32 - bits)) >> (32 - bits);
 }
 
+float asFloat(uint64_t bits) { return std::bit_cast<float>(static_cast<uint32_t>(bits)); }
+uint32_t bitsOf(float value) { return std::bit_cast<uint32_t>(value); }
+
 uint32_t reversed(uint64_t value, unsigned bits) {
   uint32_t result = 0;
   for (unsigned bit = 0; bit < bits; ++bit)
@@ -23,6 +26,7 @@ bool isDefined(Opcode opcode, unsigned bits, uint32_t a, uint32_t b) {
   switch (opcode) {
   case Opcode::UDiv:
   case Opcode::URem:
+  case Opcode::FloatDiv:
     return b != 0;
   case Opcode::SDiv:
     return b != 0 && (a != 1U << (bits - 1) || b != lowMask(bits));
@@ -33,7 +37,7 @@ bool isDefined(Opcode opcode, unsigned bits, uint32_t a, uint32_t b) {
   case Opcode::IntToFloat:
     return std::abs(asSigned(a, bits)) <= 1 << 24;
   case Opcode::FloatToInt:
-    return std::bit_cast<float>(a) >= -0x1p31F && std::bit_cast<float>(a) < 0x1p31F;
+    return asFloat(a) >= -0x1p31F && asFloat(a) < 0x1p31F;
   default:
     return true;
   }
@@ -85,9 +89,17 @@ uint64_t apply(Opcode opcode, unsigned bits, uint64_t a, uint64_t b, uint64_t c)
   case Opcode::HighestBit:
     return static_cast<uint64_t>(std::bit_width(a)) - 1;
   case Opcode::IntToFloat:
-    return std::bit_cast<uint32_t>(static_cast<float>(asSigned(a, bits)));
+    return bitsOf(static_cast<float>(asSigned(a, bits)));
   case Opcode::FloatToInt:
-    return static_cast<int32_t>(std::bit_cast<float>(static_cast<uint32_t>(a)));
+    return static_cast<int32_t>(asFloat(a));
+  case Opcode::WordToFloat:
+    return bitsOf(static_cast<float>(a));
+  case Opcode::FloatAdd:
+    return bitsOf(asFloat(a) + asFloat(b));
+  case Opcode::FloatMul:
+    return bitsOf(asFloat(a) * asFloat(b));
+  case Opcode::FloatDiv:
+    return bitsOf(asFloat(a) / asFloat(b));
   case Opcode::Constant:
   case Opcode::Input:
   case Opcode::Call:

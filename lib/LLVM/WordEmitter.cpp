@@ -96,6 +96,18 @@ Value *WordEmitter::emit(Node node, std::span<Value *const> operands) {
   Value *a = operands.empty() ? nullptr : operands[0];
   Value *b = operands.size() < 2 ? nullptr : operands[1];
   Type *word = builder.getInt32Ty();
+  auto asFloat = [&](Value *bits) {
+    auto *cast = dyn_cast<BitCastInst>(bits);
+    return cast != nullptr && cast->getSrcTy()->isFloatTy()
+               ? cast->getOperand(0)
+               : builder.CreateBitCast(bits, builder.getFloatTy());
+  };
+  auto estimate = [&](Instruction::BinaryOps opcode) {
+    FastMathFlags mayFuse;
+    mayFuse.setAllowContract();
+    Value *left = asFloat(a);
+    return builder.CreateBitCast(builder.CreateBinOpFMF(opcode, left, asFloat(b), mayFuse), word);
+  };
   switch (node.opcode()) {
   case Opcode::Constant:
     return builder.getIntN(node.bits(), node.immediate());
@@ -149,7 +161,15 @@ Value *WordEmitter::emit(Node node, std::span<Value *const> operands) {
   case Opcode::IntToFloat:
     return builder.CreateBitCast(builder.CreateSIToFP(a, builder.getFloatTy()), word);
   case Opcode::FloatToInt:
-    return builder.CreateFPToSI(builder.CreateBitCast(a, builder.getFloatTy()), word);
+    return builder.CreateFPToSI(asFloat(a), word);
+  case Opcode::WordToFloat:
+    return builder.CreateBitCast(builder.CreateUIToFP(a, builder.getFloatTy()), word);
+  case Opcode::FloatAdd:
+    return estimate(Instruction::FAdd);
+  case Opcode::FloatMul:
+    return estimate(Instruction::FMul);
+  case Opcode::FloatDiv:
+    return estimate(Instruction::FDiv);
   case Opcode::Call: {
     CallInst *call =
         builder.CreateCall(functionFor(node.routine()), {operands.data(), operands.size()});

@@ -121,6 +121,17 @@ Value WordEmitter::emit(Node node, std::span<const Value> operands) {
   auto compare = [&](Predicate predicate, Value left, Value right) {
     return arith::CmpIOp::create(b, predicate, left, right);
   };
+  auto asFloat = [&](Value bits) -> Value {
+    if (const std::optional<APInt> constant = constantBitsOf(bits))
+      return arith::ConstantOp::create(b, b.getF32FloatAttr(constant->bitsToFloat()));
+    auto cast = bits.getDefiningOp<arith::BitcastOp>();
+    return cast && cast.getIn().getType().isF32() ? cast.getIn()
+                                                  : b.make("arith.bitcast", bits, b.getF32Type());
+  };
+  auto onFloats = [&](StringRef name, Type result) {
+    return b.make(name, map_to_vector(all, asFloat), result);
+  };
+  auto bitsOf = [&](Value number) { return b.make("arith.bitcast", number, word); };
   // convert-gpu-to-spirv converts no math operation, and math has no bit reversal.
   const bool isVulkan = api == Api::Vulkan;
   switch (node.opcode()) {
@@ -150,9 +161,17 @@ Value WordEmitter::emit(Node node, std::span<const Value> operands) {
                     : arith::SubIOp::create(b, b.constant(word, hostWordBits - 1),
                                             b.make("math.ctlz", x, word));
   case Opcode::IntToFloat:
-    return b.make("arith.bitcast", b.make("arith.sitofp", x, b.getF32Type()), word);
+    return bitsOf(b.make("arith.sitofp", x, b.getF32Type()));
   case Opcode::FloatToInt:
-    return b.make("arith.fptosi", b.make("arith.bitcast", x, b.getF32Type()), word);
+    return onFloats("arith.fptosi", word);
+  case Opcode::WordToFloat:
+    return bitsOf(b.make("arith.uitofp", x, b.getF32Type()));
+  case Opcode::FloatAdd:
+    return bitsOf(onFloats("arith.addf", b.getF32Type()));
+  case Opcode::FloatMul:
+    return bitsOf(onFloats("arith.mulf", b.getF32Type()));
+  case Opcode::FloatDiv:
+    return bitsOf(onFloats("arith.divf", b.getF32Type()));
   case Opcode::Call:
     return (callResults[node.id()] = expand(node.routine(), all)).front();
   case Opcode::Result:

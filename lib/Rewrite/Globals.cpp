@@ -137,7 +137,10 @@ Status Rewriter::visitSpecConstantOp(Instruction constant) {
   }
   constant.opcode = static_cast<spv::Op>(wordAt(constant, 0));
   constant.operands.erase(constant.operands.begin());
-  if (Status status = visit(constant); !status)
+  graph.hasFloats = false;
+  Status status = visit(constant);
+  graph.hasFloats = true;
+  if (!status)
     return status;
   if (output.hasInvalidConstant)
     return refuse(constant, "a specialization constant cannot compute this without the type; "

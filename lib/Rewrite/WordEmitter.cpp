@@ -48,6 +48,16 @@ spv::Op instructionFor(Node node) {
     return spv::OpBitCount;
   case Opcode::BitReverse:
     return spv::OpBitReverse;
+  case Opcode::IntToFloat:
+    return spv::OpConvertSToF;
+  case Opcode::WordToFloat:
+    return spv::OpConvertUToF;
+  case Opcode::FloatAdd:
+    return spv::OpFAdd;
+  case Opcode::FloatMul:
+    return spv::OpFMul;
+  case Opcode::FloatDiv:
+    return spv::OpFDiv;
   default:
     return spv::OpSelect;
   }
@@ -93,6 +103,24 @@ Id WordEmitter::secondOfPair(spv::Op opcode, const Operands &operands) {
   const Id word = builder.wordType();
   const Id pair = builder.declare(spv::OpTypeStruct, {}, {word, word});
   return output.extract(word, output.compute(opcode, pair, operands), 1);
+}
+
+Id WordEmitter::floatType() { return builder.declare(spv::OpTypeFloat, {}, {32U}); }
+
+Id WordEmitter::computeFloat(spv::Op opcode, const Operands &operands) {
+  const Id number = output.compute(opcode, floatType(), operands);
+  const Id bits = output.compute(spv::OpBitcast, builder.wordType(), {number});
+  floats[bits] = number;
+  return bits;
+}
+
+Id WordEmitter::asFloat(Node node) {
+  if (node.isConstant())
+    return builder.declare(spv::OpConstant, floatType(), {node.immediate()});
+  const Id bits = materialize(node);
+  const auto found = floats.find(bits);
+  return found != floats.end() ? found->second
+                               : output.compute(spv::OpBitcast, floatType(), {bits});
 }
 
 Id WordEmitter::resultTypeOf(const Routine &routine) {
@@ -182,10 +210,13 @@ Id WordEmitter::emitInConstant(Node node, std::span<const Id> operands) {
     return materialize(select(nonZero(a), position, ~0U));
   }
   case Opcode::Call: {
-    Operands state(operands.begin(), operands.end());
-    for (unsigned trip = 0; trip < node.routine().trips; ++trip)
-      std::ranges::copy(runRoutine(node.routine(), state), state.begin());
-    return (inlined[node.id()] = state).front().id();
+    Operands arguments(operands.begin(), operands.end());
+    Operands results;
+    for (unsigned trip = 0; trip < node.routine().trips; ++trip) {
+      std::ranges::copy(results, arguments.begin());
+      results = runRoutine(node.routine(), arguments);
+    }
+    return (inlined[node.id()] = results).front().id();
   }
   case Opcode::Result:
     return inlined.at(node.operand(0).id()).at(node.immediate()).id();
@@ -198,7 +229,6 @@ Id WordEmitter::emit(Node node, std::span<const Id> operands) {
   if (const Id id = output.isGlobal() ? emitInConstant(node, operands) : Id())
     return id;
   const Id type = node.isFlag() ? builder.boolType() : builder.wordType();
-  auto floatType = [&] { return builder.declare(spv::OpTypeFloat, {}, {32U}); };
   Operands all(operands.begin(), operands.end());
   switch (node.opcode()) {
   case Opcode::Constant:
@@ -218,11 +248,14 @@ Id WordEmitter::emit(Node node, std::span<const Id> operands) {
     return output.compute(spv::OpExtInst, type,
                           {builder.glslInstructions(), GLSLstd450FindUMsb, all[0]});
   case Opcode::IntToFloat:
-    return output.compute(spv::OpBitcast, type,
-                          {output.compute(spv::OpConvertSToF, floatType(), all)});
+  case Opcode::WordToFloat:
+    return computeFloat(instructionFor(node), all);
+  case Opcode::FloatAdd:
+  case Opcode::FloatMul:
+  case Opcode::FloatDiv:
+    return computeFloat(instructionFor(node), {asFloat(node.operand(0)), asFloat(node.operand(1))});
   case Opcode::FloatToInt:
-    return output.compute(spv::OpConvertFToS, type,
-                          {output.compute(spv::OpBitcast, floatType(), all)});
+    return output.compute(spv::OpConvertFToS, type, {asFloat(node.operand(0))});
   case Opcode::Call:
     all.insert(all.begin(), functionFor(node.routine()));
     return output.compute(spv::OpFunctionCall, resultTypeOf(node.routine()), all);

@@ -37,6 +37,10 @@ private:
   /// For an opcode that no specialization constant may have; otherwise none.
   Id emitInConstant(Node node, std::span<const Id> operands);
   Id secondOfPair(spv::Op opcode, const Operands &operands);
+  Id floatType();
+  /// Gives the bits of the result.
+  Id computeFloat(spv::Op opcode, const Operands &operands);
+  Id asFloat(Node node);
   Id resultTypeOf(const Routine &routine);
   Id functionFor(const Routine &routine);
   Operands runRoutine(const Routine &routine, const Operands &arguments);
@@ -46,6 +50,8 @@ private:
   spirv::Builder &builder;
   Helpers &helpers;
   Nodes reused;
+  /// By the word that holds their bits.
+  IdMap<Id> floats;
   /// The results of calls among the globals, which are inlined.
   std::map<uint32_t, Operands> inlined;
 };

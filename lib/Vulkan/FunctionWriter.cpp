@@ -75,6 +75,9 @@ Result<WrittenFunction> FunctionWriter::run() {
   for (BasicBlock &block : function) {
     output.blocks.push_back({idOf(&block), {}});
     subtractions.clear();
+    for (const Instruction &instruction : block)
+      if (instruction.getOpcode() == Instruction::Sub)
+        subtractions.insert({instruction.getOperand(0), instruction.getOperand(1)});
     for (Instruction &instruction : drop_end(block))
       if (Status status = write(instruction); !status)
         return status.error();

@@ -75,7 +75,7 @@ private:
   spirv::Function output;
   WrittenFunction result;
   llvm::DenseMap<llvm::Value *, Id> ids;
-  /// The operands of the subtractions so far in this block.
+  /// The operands of the subtractions in this block.
   llvm::DenseSet<std::pair<llvm::Value *, llvm::Value *>> subtractions;
 };
 

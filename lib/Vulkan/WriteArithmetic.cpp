@@ -146,8 +146,6 @@ void FunctionWriter::writeBinary(BinaryOperator &instruction) {
     const unsigned opcode = instruction.getOpcode();
     define(instruction, isLogical ? lookUp(logicalOpcodes, opcode) : lookUp(opcodes, opcode),
            {idOf(a), idOf(b)});
-    if (opcode == Instruction::Sub)
-      subtractions.insert({a, b});
     if (isa<FPMathOperator>(instruction) && !instruction.hasAllowContract())
       builder.decorate(idOf(&instruction), spv::DecorationNoContraction);
   }

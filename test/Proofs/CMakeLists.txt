@@ -9,6 +9,7 @@ add_executable(spvfit-prove
   DivisionLemmas.cpp
   Encoder.cpp
   Enumeration.cpp
+  EstimateClaims.cpp
   FloatClaims.cpp
   FloatDefinitions.cpp
   GraphClaims.cpp

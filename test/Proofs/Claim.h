@@ -52,6 +52,7 @@ struct Claim {
 using Claims = std::vector<Claim>;
 
 void addIntegerClaims(Claims &claims);
+void addEstimateClaims(Claims &claims);
 void addFloatClaims(Claims &claims);
 void addRecipeClaims(Claims &claims);
 void addAccessClaims(Claims &claims);
@@ -59,6 +60,9 @@ void addInterleavingClaims(Claims &claims);
 void addGraphClaims(Claims &claims);
 void addMutantClaims(Claims &claims);
 void addDivisionLemmas(Claims &claims);
+
+/// For a dividend of 64 bits, where each float operation may be wrong by `ulps`.
+void stateDivisionByEstimates(Problem &problem, unsigned divisorWidth, unsigned ulps);
 
 /// Each of these is false, and must be refuted.
 Claims plantedFaults();

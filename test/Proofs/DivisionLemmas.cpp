@@ -52,21 +52,6 @@ void stateHalfWordDigit(Problem &problem) {
   problem.require(!isSmall || needed - available <= 2 * divisor, "two corrections are too few");
 }
 
-/// A dividend of two words, by the top word of a divisor of two. `scale` is the
-/// power of two of the bits that are left out.
-void stateTwoWordEstimate(Problem &problem) {
-  const Term base = problem.context.real_val(int64_t{1} << 32);
-  const Term scale = numberBelow(problem, "scale", base + 1);
-  problem.assume(scale == 2 || scale >= 4);
-  const Term kept = normalizedDigit(problem, "top", base) * scale;
-  const Term divisor = kept + numberBelow(problem, "dropped", scale);
-  const Term estimate = anyNumber(problem, "estimate");
-  const Term dividend = estimate * kept + numberBelow(problem, "left", kept);
-  problem.assume(dividend + 1 <= base * base);
-  problem.require(dividend < (estimate + 1) * divisor, "the estimate is too small");
-  problem.require((estimate - 1) * divisor <= dividend, "the estimate is two too large");
-}
-
 /// Knuth's step on words. `unit` is the weight of the divisor's top word.
 void stateWordDigit(Problem &problem) {
   const Term base = problem.context.real_val(int64_t{1} << 32);
@@ -119,7 +104,6 @@ void addDivisionLemmas(Claims &claims) {
     claims.push_back({row, 0, "", {{solveAsLemma, Verdict::Modelled}}, state});
   };
   add("Lemma: a half-word digit needs at most two corrections", stateHalfWordDigit);
-  add("Lemma: the estimate for a two-word divisor is at most one too large", stateTwoWordEstimate);
   add("Lemma: a word digit needs at most two corrections", stateWordDigit);
   add("Lemma: the remainder after multiplying by a reciprocal is in range", stateReciprocalStep);
   add("Lemma: a rounded multiplier for a constant divisor is exact", stateConstantDivisor);

@@ -105,6 +105,16 @@ Term Encoder::translate(Node node, const Terms &operands) {
         {"the device's conversion is out of range", value >= -limit && value < limit});
     return truncatedToSigned(value, bits);
   }
+  // One of the ways to round. EstimateClaims.cpp covers them all.
+  case Opcode::WordToFloat:
+    return roundedFromInteger(a, Signedness::Unsigned, Scalar::f32(), Rounding::NearestEven)
+        .mk_to_ieee_bv();
+  case Opcode::FloatAdd:
+    return (asFloat(a, Scalar::f32()) + asFloat(b, Scalar::f32())).mk_to_ieee_bv();
+  case Opcode::FloatMul:
+    return (asFloat(a, Scalar::f32()) * asFloat(b, Scalar::f32())).mk_to_ieee_bv();
+  case Opcode::FloatDiv:
+    return (asFloat(a, Scalar::f32()) / asFloat(validDivisor(b), Scalar::f32())).mk_to_ieee_bv();
   case Opcode::Call:
     callResults[node.id()] = unroll(node.routine(), operands);
     return none;

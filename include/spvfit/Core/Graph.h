@@ -47,9 +47,18 @@ enum class Opcode : uint8_t {
   HighestBit, ///< The position of the highest one; all ones for zero.
   IntToFloat, ///< The f32 bits of a signed word of magnitude at most 2^24.
   FloatToInt, ///< f32 bits to a signed word, toward zero. Must be in range.
-  Call,       ///< Runs a routine. Only Result nodes read it.
+  /// These four estimate, in f32 bits. A device may get each wrong by `maxEstimateUlps`, and only
+  /// zero and positive normal numbers may occur.
+  WordToFloat,
+  FloatAdd,
+  FloatMul,
+  FloatDiv,
+  Call, ///< Runs a routine. Only Result nodes read it.
   Result,
 };
+
+/// Vulkan allows 2.5 for a division, OpenCL's embedded profile 3, and both 1 for the rest.
+constexpr unsigned maxEstimateUlps = 3;
 
 constexpr uint32_t lowMask(unsigned bits) { return bits >= 32 ? ~0U : (1U << bits) - 1; }
 
@@ -119,6 +128,8 @@ public:
 
   /// OpenCL has no such instruction; without it, recipes use shifts.
   bool hasBitReverse = true;
+  /// Small words and SPIR-V's specialization constants have none; then division uses integers.
+  bool hasFloats;
 
   Node word(uint32_t value);
   Node flag(bool value);
