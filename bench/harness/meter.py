@@ -11,7 +11,6 @@ from statistics import median
 from .tools import Command, ToolError
 
 ROUNDS = 5
-SLOW = 0.3  # Seconds. A command that takes longer is run only once.
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ def middle(usages: list[Usage]) -> Usage:
 class Meter:
     def __init__(self, scratch: Path, limit: int) -> None:
         self.scratch, self.limit = scratch, limit
-        self.slow: dict[tuple[str | Path, ...], Usage] = {}
+        self.stopped: dict[tuple[str | Path, ...], Usage] = {}
 
     def run(self, command: Command) -> Usage:
         # GNU time reads the peak, because a direct child would inherit Python's.
@@ -76,9 +75,10 @@ class Meter:
         return Usage(seconds, int(peak.read_text()) / 1024, stopped)
 
     def measure(self, command: Command) -> Usage:
-        usage = self.slow.get(tuple(command)) or self.run(command)
-        if usage.seconds > SLOW:
-            self.slow[tuple(command)] = usage
+        """A command that reached the limit is not run again."""
+        usage = self.stopped.get(tuple(command)) or self.run(command)
+        if usage.stopped:
+            self.stopped[tuple(command)] = usage
         return usage
 
     def compare(self, ours: Command, theirs: Command) -> Comparison:
