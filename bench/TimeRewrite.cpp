@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <map>
 
 namespace {
 
@@ -23,8 +24,10 @@ double threadSeconds() {
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
 }
 
-bool rewrite(const Words &words) {
-  const spvfit::api::Result result = spvfit::api::Options().rewrite(words);
+bool rewrite(const Words &words, SpvfitValidation validation) {
+  spvfit::api::Options options;
+  options.setValidation(validation);
+  const spvfit::api::Result result = options.rewrite(words);
   if (!result)
     for (std::string_view diagnostic : result.diagnostics())
       std::cerr << diagnostic << '\n';
@@ -43,8 +46,13 @@ bool optimize(const Words &words) {
 
 int main(int argc, char **argv) {
   const std::string_view mode = argc == 3 ? argv[1] : "";
-  if (mode != "rewrite" && mode != "optimize") {
-    std::cerr << "usage: spvfit-bench-rewrite rewrite|optimize MODULE.spv\n";
+  const std::map<std::string_view, SpvfitValidation> rewrites{
+      {"rewrite", SPVFIT_VALIDATE_INPUT_AND_OUTPUT},
+      {"validate-input", SPVFIT_VALIDATE_INPUT},
+      {"validate-nothing", SPVFIT_VALIDATE_NOTHING}};
+  if (!rewrites.contains(mode) && mode != "optimize") {
+    std::cerr << "usage: spvfit-bench-rewrite rewrite|validate-input|validate-nothing|optimize "
+                 "MODULE.spv\n";
     return 2;
   }
   std::ifstream file(argv[2], std::ios::binary);
@@ -58,7 +66,7 @@ int main(int argc, char **argv) {
   const double deadline = threadSeconds() + 0.02;
   do {
     const double start = threadSeconds();
-    if (!(mode == "rewrite" ? rewrite(words) : optimize(words)))
+    if (!(mode == "optimize" ? optimize(words) : rewrite(words, rewrites.at(mode))))
       return 1;
     times.push_back(threadSeconds() - start);
   } while (threadSeconds() < deadline);

@@ -31,7 +31,18 @@ typedef enum SpvfitStatus {
   /// A null pointer, or a name that the library does not know.
   SPVFIT_INVALID_ARGUMENT = 2,
   SPVFIT_OUT_OF_MEMORY = 3,
+  /// A fault in the library, or an exception from a function that it was given.
+  SPVFIT_INTERNAL_ERROR = 4,
 } SpvfitStatus;
+
+/// What goes through the SPIR-V validator, which takes most of a rewrite's time. An input with
+/// long vectors or integers of odd widths cannot, so its output always does.
+typedef enum SpvfitValidation {
+  SPVFIT_VALIDATE_INPUT_AND_OUTPUT = 0,
+  SPVFIT_VALIDATE_INPUT = 1,
+  /// Only for modules that are known to be valid.
+  SPVFIT_VALIDATE_NOTHING = 2,
+} SpvfitValidation;
 
 /// A target, and the specialization constants to freeze.
 typedef struct SpvfitOptions SpvfitOptions;
@@ -55,8 +66,10 @@ SPVFIT_API SpvfitStatus spvfitFreezeConstant(SpvfitOptions *options, uint32_t sp
                                              const void *data, size_t size);
 /// Makes the default value final for every other constant.
 SPVFIT_API SpvfitStatus spvfitFreezeDefaults(SpvfitOptions *options);
+/// The default is SPVFIT_VALIDATE_INPUT_AND_OUTPUT.
+SPVFIT_API SpvfitStatus spvfitSetValidation(SpvfitOptions *options, SpvfitValidation validation);
 
-/// Whether the module uses what the target lacks. Cheaper than rewriting it.
+/// Whether the module uses what the target lacks, or is not SPIR-V. Cheaper than rewriting it.
 SPVFIT_API bool spvfitNeedsRewriting(const SpvfitOptions *options, const uint32_t *words,
                                      size_t numWords);
 
@@ -68,7 +81,7 @@ SPVFIT_API void spvfitDestroyResult(SpvfitResult *result);
 
 // What these return lives as long as the result.
 
-/// The validated module. Empty after a refusal.
+/// The rewritten module. Empty after a refusal.
 SPVFIT_API const uint32_t *spvfitGetWords(const SpvfitResult *result, size_t *numWords);
 /// JSON with a "formatVersion". Empty after a refusal.
 SPVFIT_API const char *spvfitGetReflection(const SpvfitResult *result);

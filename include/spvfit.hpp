@@ -17,7 +17,7 @@ namespace spvfit::api {
 
 class Result {
 public:
-  /// Whether there are words. Otherwise the diagnostics say why not.
+  /// Whether there are words. After a refusal the diagnostics say why not.
   explicit operator bool() const { return !words().empty(); }
 
   std::span<const uint32_t> words() const {
@@ -55,6 +55,9 @@ public:
     return check(spvfitFreezeConstant(get(), specId, value.data(), value.size()));
   }
   void freezeDefaults() { spvfitFreezeDefaults(get()); }
+  bool setValidation(SpvfitValidation validation) {
+    return check(spvfitSetValidation(get(), validation));
+  }
 
   bool needsRewriting(std::span<const uint32_t> words) const {
     return spvfitNeedsRewriting(handle.get(), words.data(), words.size());

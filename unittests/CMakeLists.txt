@@ -3,6 +3,7 @@ find_package(GTest REQUIRED CONFIG)
 add_executable(spvfit-unittests
   Core/AccessTest.cpp
   Core/CostTest.cpp
+  Core/ExpansionTest.cpp
   Core/FloatTest.cpp
   Core/GraphTest.cpp
   Core/IntegerTest.cpp

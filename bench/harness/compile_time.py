@@ -53,6 +53,15 @@ def library(source: Path) -> Command:
     return ["spvfit-bench-rewrite", "rewrite", source]
 
 
+def library_validating_input(source: Path) -> Command:
+    """As spirv-opt does, which leaves its output unchecked."""
+    return ["spvfit-bench-rewrite", "validate-input", source]
+
+
+def library_validating_nothing(source: Path) -> Command:
+    return ["spvfit-bench-rewrite", "validate-nothing", source]
+
+
 def spirv_opt(source: Path) -> Command:
     return ["spvfit-bench-rewrite", "optimize", source]
 
@@ -71,9 +80,15 @@ CONTESTS = [
     Contest("LLVM pass / `instcombine`", ".bc", llvm_pass, instcombine, 1.0),
     Contest("MLIR pass / upstream", ".mlir", mlir_pass, upstream_pass, 1.0),
     Contest("Library / `spirv-opt -O`", ".spv", library, spirv_opt, 1.0),
+    Contest("Library, validating only the input / `spirv-opt -O`", ".spv",
+            library_validating_input, spirv_opt, 1.0),
 ]
-HOSTS = {"LLVM": (".bc", "pass", llvm_pass), "MLIR": (".mlir", "pass", mlir_pass),
-         "SPIR-V": (".spv", "library", library)}
+HOSTS: dict[str, tuple[str, dict[str, Callable[[Path], Command]]]] = {
+    "LLVM": (".bc", {"pass": llvm_pass}),
+    "MLIR": (".mlir", {"pass": mlir_pass}),
+    "SPIR-V": (".spv", {"library": library,
+                        "library without validation": library_validating_nothing}),
+}
 
 
 def own_sources(folders: list[Path]) -> dict[str, Path]:
@@ -174,8 +189,8 @@ def add_contests(report: Report, meter: Meter, groups: dict[str, list[Path]]) ->
 def add_scaling(report: Report, meter: Meter, folder: Path) -> None:
     rows = []
     growths = {}
-    for host, (suffix, part, alone) in HOSTS.items():
-        for title, command in ("command", whole_command), (part, alone):
+    for host, (suffix, parts) in HOSTS.items():
+        for title, command in ("command", whole_command), *parts.items():
             for shape in SHAPES:
                 growth = meter.compare(command(folder / f"{shape}-{LARGE}{suffix}"),
                                        command(folder / f"{shape}-{SMALL}{suffix}"))

@@ -31,6 +31,8 @@ template <typename Body> SpvfitStatus guarded(bool areArgumentsValid, Body body)
     return SPVFIT_OUT_OF_MEMORY;
   } catch (const std::length_error &) {
     return SPVFIT_OUT_OF_MEMORY;
+  } catch (...) {
+    return SPVFIT_INTERNAL_ERROR;
   }
 }
 
@@ -43,12 +45,9 @@ void spvfitDestroyOptions(SpvfitOptions *options) { delete options; }
 
 SpvfitStatus spvfitSetEnvironment(SpvfitOptions *options, const char *name) {
   return guarded(options != nullptr && name != nullptr, [&] {
-    Result<Target> target = Target::forEnvironment(name);
+    const Result<Target> target = options->options.target.inEnvironment(name);
     if (!target || target->api() != Api::Vulkan)
       return SPVFIT_INVALID_ARGUMENT;
-    for (Capability capability : allCapabilities())
-      if (options->options.target.has(capability))
-        target->enable(capability);
     options->options.target = *target;
     return SPVFIT_SUCCESS;
   });
@@ -87,6 +86,15 @@ SpvfitStatus spvfitFreezeDefaults(SpvfitOptions *options) {
   });
 }
 
+SpvfitStatus spvfitSetValidation(SpvfitOptions *options, SpvfitValidation validation) {
+  constexpr std::array choices{Validation::InputAndOutput, Validation::Input, Validation::None};
+  const auto index = static_cast<size_t>(validation);
+  return guarded(options != nullptr && index < choices.size(), [&] {
+    options->options.validation = choices[index];
+    return SPVFIT_SUCCESS;
+  });
+}
+
 SpvfitStatus spvfitSetTargetFromDevice(SpvfitOptions *options,
                                        PFN_vkGetInstanceProcAddr getProcAddr, VkInstance instance,
                                        uint32_t apiVersion, VkPhysicalDevice device) {
@@ -105,12 +113,9 @@ SpvfitStatus spvfitSetTargetFromDevice(SpvfitOptions *options,
           reinterpret_cast<PFN_vkGetPhysicalDeviceFeatures>(getProcAddr(
               instance, "vkGetPhysicalDeviceFeatures"))(device, &features.chain().features);
 
-        // A target has 64-bit atomics in all memory or in none.
-        features[Capability::Int64Atomics] &= features.workgroupInt64Atomics();
         Target &target = options->options.target = targetForVersion(version);
-        for (Capability capability : allCapabilities())
-          if (features[capability] == VK_TRUE)
-            target.enable(capability);
+        enableFeatures(target, features.enabled(), features.workgroupInt64Atomics() == VK_TRUE);
+        target.limits = limitsOf(properties.limits);
         return SPVFIT_SUCCESS;
       });
 }

@@ -9,6 +9,7 @@ add_spvfit_library(Core
     Diagnostic.cpp
     Division.cpp
     DivisionByEstimates.cpp
+    Expansion.cpp
     FloatConversion.cpp
     FloatFields.cpp
     Fold.cpp

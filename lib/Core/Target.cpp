@@ -90,6 +90,16 @@ Result<Target> Target::forEnvironment(std::string_view name) {
   return unknownName("target environment", name, known);
 }
 
+Result<Target> Target::inEnvironment(std::string_view name) const {
+  const Result<Target> plain = forEnvironment(name);
+  if (!plain)
+    return plain.error();
+  Target moved = *this;
+  moved.env = plain->env;
+  moved.capabilities |= plain->capabilities;
+  return moved;
+}
+
 Target &Target::enable(Capability capability) {
   capabilities |= bitOf(capability);
   switch (capability) {

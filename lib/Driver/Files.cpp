@@ -7,6 +7,8 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <filesystem>
+
 namespace spvfit {
 namespace {
 
@@ -28,11 +30,30 @@ std::error_code writeInPlace(llvm::StringRef path, const std::string &contents) 
   return error;
 }
 
-/// Standard output, a pipe or a device: nothing can be renamed over it.
-bool isStream(const std::string &path) {
+/// The file that a draft may replace, at the end of any symbolic links. Standard output, a pipe
+/// and a device have none; nor has an open descriptor, which is a link under /proc.
+std::optional<std::string> replaceableFile(const std::string &path) {
   fs::file_status status;
-  return path == "-" || (!fs::status(path, status) && fs::is_other(status));
+  if (path == "-" || (!fs::status(path, status) && fs::is_other(status)))
+    return std::nullopt;
+  constexpr unsigned mostLinks = 40;
+  std::filesystem::path file = path;
+  for (unsigned count = 0; count < mostLinks; ++count) {
+    std::error_code error;
+    const std::filesystem::path next = std::filesystem::read_symlink(file, error);
+    if (error)
+      return file.string();
+    if (std::filesystem::canonical(file.parent_path(), error).string().starts_with("/proc/"))
+      break;
+    file = file.parent_path() / next;
+  }
+  return std::nullopt;
 }
+
+struct Draft {
+  std::string path;
+  std::string replaces;
+};
 
 } // namespace
 
@@ -44,28 +65,34 @@ Result<std::string> readFile(const std::string &path) {
 }
 
 Status writeFiles(std::span<const OutputFile> files) {
-  std::vector<llvm::SmallString<128>> drafts(files.size());
+  std::vector<Draft> drafts(files.size());
   const llvm::scope_exit removeDrafts([&] {
-    for (const auto &draft : drafts)
-      if (!draft.empty())
-        std::ignore = fs::remove(draft);
+    for (const Draft &draft : drafts)
+      if (!draft.path.empty())
+        std::ignore = fs::remove(draft.path);
   });
 
   for (auto [file, draft] : llvm::zip(files, drafts)) {
-    if (isStream(file.path))
+    const std::optional<std::string> replaced = replaceableFile(file.path);
+    if (!replaced)
       continue;
-    if (fs::is_directory(file.path))
+    if (fs::is_directory(*replaced))
       return cannotWrite(file.path, std::make_error_code(std::errc::is_a_directory));
     llvm::SmallString<16> suffix;
     fs::createUniquePath(".%%%%%%%%.tmp", suffix, /*MakeAbsolute=*/false);
-    draft = {file.path, suffix};
-    if (std::error_code error = writeInPlace(draft, file.contents))
+    draft = {(*replaced + suffix).str(), *replaced};
+    if (std::error_code error = writeInPlace(draft.path, file.contents))
       return cannotWrite(file.path, error);
   }
+  // These may still fail, so they come before any file is replaced.
   for (auto [file, draft] : llvm::zip(files, drafts))
-    if (std::error_code error =
-            draft.empty() ? writeInPlace(file.path, file.contents) : fs::rename(draft, file.path))
-      return cannotWrite(file.path, error);
+    if (draft.path.empty())
+      if (std::error_code error = writeInPlace(file.path, file.contents))
+        return cannotWrite(file.path, error);
+  for (auto [file, draft] : llvm::zip(files, drafts))
+    if (!draft.path.empty())
+      if (std::error_code error = fs::rename(draft.path, draft.replaces))
+        return cannotWrite(file.path, error);
   return Success{};
 }
 

@@ -15,6 +15,26 @@ namespace {
 
 using Entries = std::vector<VkDescriptorUpdateTemplateEntry>;
 
+// Vulkan 1.4's VkPushDescriptorSetInfo and VkPushDescriptorSetWithTemplateInfo, which are newer
+// than some supported headers.
+struct PushInfo {
+  VkStructureType type;
+  const void *next;
+  VkShaderStageFlags stages;
+  VkPipelineLayout layout;
+  uint32_t set;
+  uint32_t count;
+  const VkWriteDescriptorSet *writes;
+};
+struct TemplatePushInfo {
+  VkStructureType type;
+  const void *next;
+  VkDescriptorUpdateTemplate update;
+  VkPipelineLayout layout;
+  uint32_t set;
+  const void *data;
+};
+
 VkDeviceSize wholeWords(VkDeviceSize bytes) { return (bytes + 3) / 4 * 4; }
 
 /// With the driver's own narrow storage, storage buffers keep their exact lengths.
@@ -162,8 +182,16 @@ VKAPI_ATTR void VKAPI_CALL pushSet(VkCommandBuffer commands, VkPipelineBindPoint
                                    const VkWriteDescriptorSet *writes) {
   Device &device = deviceOf(commands);
   const PaddedWrites larger(device, {writes, count});
-  SPVFIT_NEXT(device, vkCmdPushDescriptorSetKHR)(commands, bindPoint, layout, set, count,
-                                                 larger.writes.data());
+  device.next<decltype(&pushSet)>("vkCmdPushDescriptorSet")(commands, bindPoint, layout, set, count,
+                                                            larger.writes.data());
+}
+
+VKAPI_ATTR void VKAPI_CALL pushSet2(VkCommandBuffer commands, const PushInfo *info) {
+  Device &device = deviceOf(commands);
+  const PaddedWrites larger(device, {info->writes, info->count});
+  PushInfo copy = *info;
+  copy.writes = larger.writes.data();
+  device.next<decltype(&pushSet2)>("vkCmdPushDescriptorSet2")(commands, &copy);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL createTemplate(VkDevice handle,
@@ -198,8 +226,17 @@ VKAPI_ATTR void VKAPI_CALL pushWithTemplate(VkCommandBuffer commands,
                                             VkPipelineLayout layout, uint32_t set,
                                             const void *data) {
   Device &device = deviceOf(commands);
-  SPVFIT_NEXT(device, vkCmdPushDescriptorSetWithTemplateKHR)(
+  device.next<decltype(&pushWithTemplate)>("vkCmdPushDescriptorSetWithTemplate")(
       commands, update, layout, set, paddedData(device, update, data).data());
+}
+
+VKAPI_ATTR void VKAPI_CALL pushWithTemplate2(VkCommandBuffer commands,
+                                             const TemplatePushInfo *info) {
+  Device &device = deviceOf(commands);
+  const std::vector<char> data = paddedData(device, info->update, info->data);
+  TemplatePushInfo copy = *info;
+  copy.data = data.data();
+  device.next<decltype(&pushWithTemplate2)>("vkCmdPushDescriptorSetWithTemplate2")(commands, &copy);
 }
 
 } // namespace
@@ -211,14 +248,20 @@ std::span<const Hook> descriptorHooks() {
       Hook("vkGetDeviceBufferMemoryRequirements", getBufferRequirements),
       Hook("vkGetDeviceBufferMemoryRequirementsKHR", getBufferRequirements),
       Hook("vkUpdateDescriptorSets", updateSets),
+      Hook("vkCmdPushDescriptorSet", pushSet),
       Hook("vkCmdPushDescriptorSetKHR", pushSet),
+      Hook("vkCmdPushDescriptorSet2", pushSet2),
+      Hook("vkCmdPushDescriptorSet2KHR", pushSet2),
       Hook("vkCreateDescriptorUpdateTemplate", createTemplate),
       Hook("vkCreateDescriptorUpdateTemplateKHR", createTemplate),
       Hook("vkDestroyDescriptorUpdateTemplate", destroyTemplate),
       Hook("vkDestroyDescriptorUpdateTemplateKHR", destroyTemplate),
       Hook("vkUpdateDescriptorSetWithTemplate", updateWithTemplate),
       Hook("vkUpdateDescriptorSetWithTemplateKHR", updateWithTemplate),
-      Hook("vkCmdPushDescriptorSetWithTemplateKHR", pushWithTemplate)};
+      Hook("vkCmdPushDescriptorSetWithTemplate", pushWithTemplate),
+      Hook("vkCmdPushDescriptorSetWithTemplateKHR", pushWithTemplate),
+      Hook("vkCmdPushDescriptorSetWithTemplate2", pushWithTemplate2),
+      Hook("vkCmdPushDescriptorSetWithTemplate2KHR", pushWithTemplate2)};
   return hooks;
 }
 

@@ -104,7 +104,7 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical,
   for (std::span hooks : {shaderHooks(), descriptorHooks()})
     for (const Hook &hook : hooks)
       device->functions[hook.name] = device->getProcAddr(*handle, hook.name);
-  // The hooks call these by their core names, which a Vulkan 1.0 device may lack.
+  // The hooks call these by their core names, which a device of an older version may lack.
   for (auto &[name, function] : device->functions)
     if (function == nullptr)
       function = device->getProcAddr(*handle, (std::string(name) + "KHR").c_str());

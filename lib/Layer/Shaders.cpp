@@ -165,37 +165,22 @@ private:
   std::list<Chain> chains;
 };
 
-template <typename Info, typename Create>
-VkResult createPipelines(Create create, VkDevice handle, VkPipelineCache cache,
-                         std::span<const Info> infos, const VkAllocationCallbacks *allocator,
-                         VkPipeline *pipelines) {
+template <typename Info>
+VKAPI_ATTR VkResult VKAPI_CALL createPipelines(VkDevice handle, VkPipelineCache cache,
+                                               uint32_t count, const Info *infos,
+                                               const VkAllocationCallbacks *allocator,
+                                               VkPipeline *pipelines) {
   StageRewriter rewriter(handle);
-  std::vector<Info> copies(infos.begin(), infos.end());
+  std::vector<Info> copies(infos, infos + count);
   for (Info &info : copies)
     if (const VkResult result = rewriter.rewrite(info); result != VK_SUCCESS) {
-      std::fill_n(pipelines, infos.size(), VK_NULL_HANDLE);
+      std::fill_n(pipelines, count, VK_NULL_HANDLE);
       return result;
     }
-  return create(handle, cache, static_cast<uint32_t>(copies.size()), copies.data(), allocator,
-                pipelines);
-}
-
-VKAPI_ATTR VkResult VKAPI_CALL createComputePipelines(VkDevice handle, VkPipelineCache cache,
-                                                      uint32_t count,
-                                                      const VkComputePipelineCreateInfo *infos,
-                                                      const VkAllocationCallbacks *allocator,
-                                                      VkPipeline *pipelines) {
-  return createPipelines(SPVFIT_NEXT(deviceOf(handle), vkCreateComputePipelines), handle, cache,
-                         std::span(infos, count), allocator, pipelines);
-}
-
-VKAPI_ATTR VkResult VKAPI_CALL createGraphicsPipelines(VkDevice handle, VkPipelineCache cache,
-                                                       uint32_t count,
-                                                       const VkGraphicsPipelineCreateInfo *infos,
-                                                       const VkAllocationCallbacks *allocator,
-                                                       VkPipeline *pipelines) {
-  return createPipelines(SPVFIT_NEXT(deviceOf(handle), vkCreateGraphicsPipelines), handle, cache,
-                         std::span(infos, count), allocator, pipelines);
+  constexpr bool isCompute = std::is_same_v<Info, VkComputePipelineCreateInfo>;
+  const auto create = deviceOf(handle).next<decltype(&createPipelines<Info>)>(
+      isCompute ? "vkCreateComputePipelines" : "vkCreateGraphicsPipelines");
+  return create(handle, cache, count, copies.data(), allocator, pipelines);
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL createShaderModule(VkDevice handle,
@@ -225,10 +210,11 @@ VKAPI_ATTR void VKAPI_CALL destroyShaderModule(VkDevice handle, VkShaderModule m
 } // namespace
 
 std::span<const Hook> shaderHooks() {
-  static const std::array hooks{Hook("vkCreateShaderModule", createShaderModule),
-                                Hook("vkDestroyShaderModule", destroyShaderModule),
-                                Hook("vkCreateComputePipelines", createComputePipelines),
-                                Hook("vkCreateGraphicsPipelines", createGraphicsPipelines)};
+  static const std::array hooks{
+      Hook("vkCreateShaderModule", createShaderModule),
+      Hook("vkDestroyShaderModule", destroyShaderModule),
+      Hook("vkCreateComputePipelines", createPipelines<VkComputePipelineCreateInfo>),
+      Hook("vkCreateGraphicsPipelines", createPipelines<VkGraphicsPipelineCreateInfo>)};
   return hooks;
 }
 

@@ -8,12 +8,6 @@
 #include <algorithm>
 
 namespace spvfit::rewriter {
-namespace {
-
-/// Longer runs save no access, and make the core shift more words.
-constexpr unsigned longestRunBytes = 32;
-/// Every scalar of an access is written out.
-constexpr size_t mostScalars = 65535;
 
 /// Scalars that touch, and are accessed together. Padding is left alone.
 struct Run {
@@ -22,6 +16,13 @@ struct Run {
   uint32_t bytes = 0;
   std::vector<Scalar> scalars = {};
 };
+
+namespace {
+
+/// Longer runs save no access, and make the core shift more words.
+constexpr unsigned longestRunBytes = 32;
+/// Every scalar of an access is written out.
+constexpr size_t mostScalars = 65535;
 
 class RunCollector {
 public:
@@ -52,7 +53,7 @@ private:
     if (++numScalars > mostScalars)
       return Diagnostic{"it moves more than " + std::to_string(mostScalars) +
                         " scalars at once; copy them in a loop"};
-    const unsigned bytes = bytesOf(scalar);
+    const unsigned bytes = scalar.bytesInMemory();
     if (runs.empty() || runs.back().offset + runs.back().bytes != offset ||
         (runs.back().bytes >= longestRunBytes && offset % 4 == 0))
       runs.push_back({offset, 1});
@@ -75,68 +76,54 @@ unsigned alignmentOf(const Run &run, const AccessOperands &operands) {
   return isPromised ? 4 : run.alignment;
 }
 
-AccessOperands accessOperandsOf(const Instruction &instruction, size_t position) {
-  std::span rest = std::span(instruction.operands).subspan(position);
-  return AccessOperands::take(rest);
-}
-
-Result<std::vector<Run>> runsAt(const Input &input, const Place &place) {
-  RunCollector collector(input);
-  if (Status status = collector.add(place.laid, 0); !status)
-    return status.error();
-  return std::move(collector.runs);
-}
-
 } // namespace
 
-Status Rewriter::visitLoad(const Instruction &instruction) {
-  const Id pointer = idAt(instruction, 0);
+Status Rewriter::visitAccess(const Instruction &access) {
+  const Id pointer = idAt(access, 0);
+  const bool isStore = access.opcode == spv::OpStore;
+  if (isStore && roots.flatRootOf(idAt(access, 1)) != nullptr)
+    return refuse(access, "a pointer into a buffer that must change its layout cannot be kept "
+                          "in a variable; promote the variable with spirv-opt");
   if (isRetypedInterface(pointer))
-    return visitInterfaceAccess(instruction);
+    return visitInterfaceAccess(access);
   if (!isFlat(pointer))
-    return retype(instruction);
+    return retype(access);
   const Place place = placeOf(pointer);
-  const Result<std::vector<Run>> pieces = runsAt(input, place);
-  if (!pieces)
-    return refuse(instruction, pieces.error().message);
+  RunCollector collector(input);
+  if (const Status status = collector.add(place.laid, 0); !status)
+    return refuse(access, status.error().message);
 
-  const AccessOperands operands = accessOperandsOf(instruction, 1);
+  std::span rest = std::span(access.operands).subspan(isStore ? 2 : 1);
+  const AccessOperands operands = AccessOperands::take(rest);
+  if (isStore)
+    storeRuns(place, collector.runs, operands, values.lanesOf(idAt(access, 1)));
+  else
+    values.define(access.result, loadRuns(place, collector.runs, operands));
+  return Success{};
+}
+
+Lanes Rewriter::loadRuns(const Place &place, std::span<const Run> pieces,
+                         const AccessOperands &operands) {
   Lanes lanes;
-  for (const Run &run : *pieces) {
+  for (const Run &run : pieces) {
     CellMemory memory(cells, place.after(run.offset), alignmentOf(run, operands), operands);
     const Integer bits = load(memory, memory.address(), run.bytes * 8);
     unsigned first = 0;
     for (Scalar scalar : run.scalars) {
       lanes.push_back(extractBits(bits, first, scalar.width));
-      first += bytesOf(scalar) * 8;
+      first += scalar.bytesInMemory() * 8;
     }
   }
-  values.define(instruction.result, lanes);
-  return Success{};
+  return lanes;
 }
 
-Status Rewriter::visitStore(const Instruction &instruction) {
-  const Id pointer = idAt(instruction, 0);
-  const Id value = idAt(instruction, 1);
-  if (roots.flatRootOf(value) != nullptr)
-    return refuse(instruction, "a pointer into a buffer that must change its layout cannot be kept "
-                               "in a variable; promote the variable with spirv-opt");
-  if (isRetypedInterface(pointer))
-    return visitInterfaceAccess(instruction);
-  if (!isFlat(pointer))
-    return retype(instruction);
-  const Place place = placeOf(pointer);
-  const Result<std::vector<Run>> pieces = runsAt(input, place);
-  if (!pieces)
-    return refuse(instruction, pieces.error().message);
-
-  const AccessOperands operands = accessOperandsOf(instruction, 2);
-  const Lanes lanes = values.lanesOf(value);
+void Rewriter::storeRuns(const Place &place, std::span<const Run> pieces,
+                         const AccessOperands &operands, const Lanes &lanes) {
   size_t next = 0;
-  for (const Run &run : *pieces) {
+  for (const Run &run : pieces) {
     Lanes fields;
     for (Scalar scalar : run.scalars)
-      fields.push_back(resize(lanes.at(next++), bytesOf(scalar) * 8));
+      fields.push_back(resize(lanes.at(next++), scalar.bytesInMemory() * 8));
     if (place.root != nullptr && operands.mask == 0 && !place.root->isVolatile && run.bytes < 4) {
       storeSoon(place.after(run.offset), run.alignment, concatenate(fields));
       continue;
@@ -145,7 +132,6 @@ Status Rewriter::visitStore(const Instruction &instruction) {
     CellMemory memory(cells, place.after(run.offset), alignmentOf(run, operands), operands);
     store(memory, memory.address(), concatenate(fields));
   }
-  return Success{};
 }
 
 Status Rewriter::visitCopyMemory(const Instruction &instruction) {

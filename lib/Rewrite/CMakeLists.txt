@@ -5,6 +5,8 @@ add_spvfit_library(Rewrite
     Clones.cpp
     Computations.cpp
     Decode.cpp
+    FloatModes.cpp
+    FoldConstants.cpp
     Freeze.cpp
     Globals.cpp
     Input.cpp
@@ -26,4 +28,4 @@ add_spvfit_library(Rewrite
   PUBLIC spvfit::SPIRV)
 target_precompile_headers(spvfitRewrite PRIVATE
   <algorithm> <functional> <map> <memory> <optional> <set> <span> <string> <unordered_map>
-  <unordered_set> <variant> <vector> <spirv/unified1/spirv.hpp>)
+  <variant> <vector> <spirv/unified1/spirv.hpp>)

@@ -143,7 +143,7 @@ Status Rewriter::visitLongReduction(const Instruction &instruction) {
   for (size_t i = 0; i < a.size(); ++i) {
     Operands factors{a[i], b.at(i)};
     if (opcode == GLSLstd450Distance)
-      factors.assign(2, output.compute(spv::OpFSub, type, factors));
+      factors = Operands(2, output.compute(spv::OpFSub, type, factors));
     const Id product = output.compute(spv::OpFMul, type, factors);
     total = total ? output.compute(spv::OpFAdd, type, {total, product}) : product;
   }

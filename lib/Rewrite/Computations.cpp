@@ -39,6 +39,7 @@ unsigned totalBits(const Lanes &lanes) {
 
 std::vector<Id> Rewriter::valueOperands(const Instruction &instruction) const {
   std::vector<Id> ids;
+  ids.reserve(instruction.operands.size());
   for (Operand operand : instruction.operands)
     if (operand.isId && input.isValue(operand.id()))
       ids.push_back(operand.id());
@@ -47,14 +48,17 @@ std::vector<Id> Rewriter::valueOperands(const Instruction &instruction) const {
 
 std::vector<const Type *> Rewriter::resultTypes(const Instruction &instruction) const {
   const Type &type = input.type(instruction.type);
+  if (type.members.empty())
+    return {&type};
   std::vector<const Type *> members;
-  for (Id member : type.members.empty() ? std::vector{type.id} : type.members)
+  for (Id member : type.members)
     members.push_back(&input.type(member));
   return members;
 }
 
 std::vector<Shape> Rewriter::shapesOf(const Instruction &instruction) const {
   std::vector<Shape> shapes;
+  shapes.reserve(instruction.operands.size() + 1);
   for (const Type *type : resultTypes(instruction))
     shapes.push_back(types.shapeOf(*type));
   for (Id operand : valueOperands(instruction))
@@ -73,22 +77,22 @@ Status Rewriter::emulate(const Instruction &instruction, const Recipe &recipe) {
     if (shape.scalar.width == 0)
       return refuse(instruction, noEquivalent);
   }
+  if (Status status = checkFloatModes(instruction); !status)
+    return status;
 
-  std::vector<Lanes> operands;
+  std::vector<const Lanes *> operands;
+  operands.reserve(shapes.size());
   for (Id operand : valueOperands(instruction))
-    operands.push_back(values.lanesOf(operand));
-  const size_t numResults = resultTypes(instruction).size();
+    operands.push_back(&values.lanesOf(operand));
+  const size_t numResults = shapes.size() - operands.size();
   const size_t numLanes = shapes.front().numLanes();
   Lanes results(numResults * numLanes);
   for (size_t lane = 0; lane < numLanes; ++lane) {
-    Lanes inputs;
-    for (const Lanes &lanes : operands) // A scalar operand serves every lane.
-      inputs.push_back(lanes.at(lanes.size() == 1 ? 0 : lane));
-    const Lanes outputs = recipe(inputs);
+    const Lanes outputs = applyToLane(recipe, operands, lane);
     for (size_t i = 0; i < numResults; ++i) // Counts and carries take the result's width.
       results[i * numLanes + lane] = resize(outputs.at(i), shapes[i].scalar.width);
   }
-  values.define(instruction.result, results);
+  values.define(instruction.result, std::move(results));
   return Success{};
 }
 

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-//
-// From SPIR-V's opcodes to the core's operations.
 
-#include "Rewriter.h"
+#include "Decode.h"
+
 #include "spvfit/Core/BitFields.h"
 #include "spvfit/Core/Recipes.h"
 
@@ -81,17 +80,26 @@ constexpr auto glslRows = std::to_array<Row>({
 constexpr std::array roundings{Rounding::NearestEven, Rounding::TowardZero, Rounding::Up,
                                Rounding::Down};
 
+Rounding roundingOf(const Input &input, const Instruction &instruction, Scalar result) {
+  if (!result.isFloat())
+    return Rounding::NearestEven;
+  if (const auto mode = input.decoration(instruction.result, spv::DecorationFPRoundingMode))
+    return roundings.at(*mode);
+  return input.countEntryPointsWith(spv::ExecutionModeRoundingModeRTZ, result.width) != 0
+             ? Rounding::TowardZero
+             : Rounding::NearestEven;
+}
+
 std::optional<Operation> fromTable(std::span<const Row> rows, uint32_t opcode, const Input &input,
                                    const Instruction &instruction, size_t firstOperand) {
   const auto row = std::ranges::find(rows, opcode, &Row::opcode);
   if (row == rows.end())
     return std::nullopt;
   const Type &result = input.type(instruction.type);
-  return Operation{
-      row->op, row->signedness, input.typeOf(idAt(instruction, firstOperand)).scalar,
-      result.members.empty() ? result.scalar : input.type(result.members.back()).scalar,
-      roundings.at(
-          input.decoration(instruction.result, spv::DecorationFPRoundingMode).value_or(0))};
+  return Operation{row->op, row->signedness, input.typeOf(idAt(instruction, firstOperand)).scalar,
+                   result.members.empty() ? result.scalar
+                                          : input.type(result.members.back()).scalar,
+                   roundingOf(input, instruction, result.scalar)};
 }
 
 /// Recipes trust their types, which the validator may not have seen.
@@ -126,6 +134,14 @@ template <typename Body> Recipe recipe(size_t count, size_t alike, Body body) {
 Signedness signedIf(bool condition) { return condition ? isSigned : isUnsigned; }
 
 } // namespace
+
+Lanes applyToLane(const Recipe &recipe, std::span<const Lanes *const> operands, size_t lane) {
+  Lanes inputs;
+  inputs.reserve(operands.size());
+  for (const Lanes *lanes : operands)
+    inputs.push_back(lanes->at(lanes->size() == 1 ? 0 : lane));
+  return recipe(inputs);
+}
 
 std::optional<Operation> decodeOperation(const Input &input, const Instruction &instruction) {
   const auto operation = fromTable(coreRows, instruction.opcode, input, instruction, 0);
@@ -176,6 +192,53 @@ Recipe decodeGlsl(const Input &input, const Instruction &instruction) {
   default:
     return recipeFor(fromTable(glslRows, opcode, input, instruction, 2));
   }
+}
+
+std::optional<AtomicOp> decodeAtomic(spv::Op opcode) {
+  switch (opcode) {
+  case spv::OpAtomicExchange:
+    return AtomicOp::Exchange;
+  case spv::OpAtomicIAdd:
+  case spv::OpAtomicIIncrement:
+    return AtomicOp::Add;
+  case spv::OpAtomicISub:
+  case spv::OpAtomicIDecrement:
+    return AtomicOp::Sub;
+  case spv::OpAtomicAnd:
+    return AtomicOp::And;
+  case spv::OpAtomicOr:
+    return AtomicOp::Or;
+  case spv::OpAtomicXor:
+    return AtomicOp::Xor;
+  case spv::OpAtomicSMin:
+    return AtomicOp::SMin;
+  case spv::OpAtomicSMax:
+    return AtomicOp::SMax;
+  case spv::OpAtomicUMin:
+    return AtomicOp::UMin;
+  case spv::OpAtomicUMax:
+    return AtomicOp::UMax;
+  default:
+    return std::nullopt;
+  }
+}
+
+bool isAtomic(spv::Op opcode) {
+  return (opcode >= spv::OpAtomicLoad && opcode <= spv::OpAtomicXor) ||
+         opcode == spv::OpAtomicFAddEXT || opcode == spv::OpAtomicFMinEXT ||
+         opcode == spv::OpAtomicFMaxEXT;
+}
+
+bool isAccessChain(spv::Op opcode) {
+  return opcode == spv::OpAccessChain || opcode == spv::OpInBoundsAccessChain ||
+         opcode == spv::OpPtrAccessChain || opcode == spv::OpInBoundsPtrAccessChain;
+}
+
+Integer integerOfLiteral(Graph &graph, unsigned width, std::span<const Operand> literal) {
+  Nodes words(divideCeil(width, 32));
+  for (size_t i = 0; i < words.size(); ++i)
+    words[i] = graph.word(i < literal.size() ? literal[i].word : 0);
+  return {width, std::move(words)};
 }
 
 } // namespace spvfit::rewriter

@@ -8,6 +8,7 @@
 
 #include <bit>
 #include <charconv>
+#include <cmath>
 
 namespace spvfit::rewriter {
 namespace {
@@ -20,6 +21,28 @@ std::optional<Number> parseWhole(std::string_view text, Base... base) {
   return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
 }
 
+/// Those of a decimal number, without zeros at either end.
+std::string significantDigits(std::string_view text) {
+  std::string digits;
+  for (char letter : text.substr(0, text.find_first_of("eE")))
+    if (letter >= (digits.empty() ? '1' : '0') && letter <= '9')
+      digits.push_back(letter);
+  return digits.erase(digits.find_last_not_of('0') + 1);
+}
+
+/// The bits of a double that is a tie in f16 only if the text is one. The digits misjudge the
+/// direction next to a power of ten, which is never a tie.
+uint64_t roundedToOdd(double nearest, std::string_view text) {
+  const auto bits = std::bit_cast<uint64_t>(nearest);
+  constexpr int mostDigits = 767;
+  std::array<char, mostDigits + 16> buffer{};
+  std::to_chars(buffer.data(), &buffer.back(), nearest, std::chars_format::scientific, mostDigits);
+  const int order = significantDigits(text).compare(significantDigits(buffer.data()));
+  if (order == 0 || bits % 2 != 0)
+    return bits;
+  return order > 0 ? bits + 1 : bits - 1;
+}
+
 std::optional<Integer> parseFloat(Graph &graph, std::string_view text, Scalar format) {
   if (format == Scalar::f32()) { // Through a double it would round twice.
     const std::optional<float> single = parseWhole<float>(text);
@@ -29,8 +52,16 @@ std::optional<Integer> parseFloat(Graph &graph, std::string_view text, Scalar fo
   const std::optional<double> number = parseWhole<double>(text);
   if (!number)
     return std::nullopt;
-  const Integer bits = Integer::constant(graph, 64, std::bit_cast<uint64_t>(*number));
-  return format == Scalar::f64() ? bits : convertFloat(bits, Scalar::f64(), format);
+  Integer bits = Integer::constant(graph, 64, std::bit_cast<uint64_t>(*number));
+  if (format == Scalar::f64())
+    return bits;
+  if (!std::isfinite(*number))
+    return convertFloat(bits, Scalar::f64(), format);
+  const Integer half =
+      convertFloat(bits.constant(roundedToOdd(*number, text)), Scalar::f64(), format);
+  constexpr unsigned infinities = 1U << 2 | 1U << 9;
+  return isInFloatClass(half, format, infinities).isConstant(0) ? std::optional(half)
+                                                                : std::nullopt;
 }
 
 /// Decimal or 0x hexadecimal, in the signed or the unsigned range.
@@ -60,24 +91,13 @@ std::optional<Integer> read(Graph &graph, const ConstantValue &given, const Type
   }
   // A boolean is given as a VkBool32.
   const auto &bytes = std::get<std::vector<uint8_t>>(given);
-  if (bytes.size() != (type.isBool ? 4 : bytesOf(type.scalar)))
+  if (bytes.size() != (type.isBool ? 4 : type.scalar.bytesInMemory()))
     return std::nullopt;
   Lanes parts;
   for (uint8_t byte : bytes)
     parts.push_back(Integer::constant(graph, 8, byte));
   const Integer whole = concatenate(parts);
   return type.isBool ? Integer::fromFlag(~isZero(whole)) : resize(whole, type.scalar.width);
-}
-
-void freeze(Instruction &constant, const Type &type, const Integer &value) {
-  constant.operands.clear();
-  if (type.isBool) {
-    constant.opcode = value.lowWord().isConstant(0) ? spv::OpConstantFalse : spv::OpConstantTrue;
-    return;
-  }
-  constant.opcode = spv::OpConstant;
-  for (Node word : value.extendedWords(type.isSigned ? Signedness::Signed : Signedness::Unsigned))
-    constant.operands.emplace_back(word.immediate());
 }
 
 /// False if it is not a scalar specialization constant.
@@ -117,7 +137,7 @@ Status freezeConstants(spirv::Module &module, const RewriteOptions &options) {
     if (!value)
       return Diagnostic{"the value given for specialization constant " + std::to_string(*specId) +
                         " does not fit its type, " + input.describe(type)};
-    freeze(global, type, *value);
+    makeConstant(global, type, *value);
     found.insert(*specId);
     plain.insert(global.result);
   }
@@ -127,6 +147,7 @@ Status freezeConstants(spirv::Module &module, const RewriteOptions &options) {
   std::erase_if(module.annotations, [&](const Instruction &annotation) {
     return plain.contains(idAt(annotation, 0)) && wordAt(annotation, 1) == spv::DecorationSpecId;
   });
+  foldConstants(module.globals, input);
   return Success{};
 }
 

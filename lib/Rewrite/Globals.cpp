@@ -7,28 +7,6 @@
 #include <algorithm>
 
 namespace spvfit::rewriter {
-namespace {
-
-bool isFloatControl(uint32_t mode) {
-  return mode >= spv::ExecutionModeDenormPreserve && mode <= spv::ExecutionModeRoundingModeRTZ;
-}
-
-} // namespace
-
-Status Rewriter::checkFloatModes() {
-  auto isEmulated = [&](const Instruction &mode) {
-    return isFloatControl(wordAt(mode, 1)) && wordAt(mode, 2) != 32 &&
-           !target.hasScalar(wordAt(mode, 2) == 16 ? Scalar::f16() : Scalar::f64());
-  };
-  for (const Instruction &mode : input.module.executionModes)
-    if (isEmulated(mode) && wordAt(mode, 2) == 16 &&
-        (wordAt(mode, 1) == spv::ExecutionModeRoundingModeRTZ ||
-         wordAt(mode, 1) == spv::ExecutionModeDenormFlushToZero))
-      return Diagnostic{"emulated f16 rounds to nearest even and keeps subnormals, so "
-                        "RoundingModeRTZ and DenormFlushToZero need the Float16 capability"};
-  std::erase_if(output.module.executionModes, isEmulated);
-  return Success{};
-}
 
 Status Rewriter::visitGlobal(const Instruction &instruction) {
   if (input.isType(instruction.result))
@@ -90,6 +68,11 @@ Status Rewriter::visitType(Instruction declaration) {
 
 Status Rewriter::visitVariable(const Instruction &variable) {
   if (Root *root = roots.flatRootOf(variable.result)) {
+    // These take the room that they declare, so no generous size can stand in.
+    if ((root->kind == StorageClass::PushConstant || root->kind == StorageClass::Workgroup) &&
+        !input.hasFixedSize(*root->block))
+      return refuse(variable, "the block must change its layout, and its size is not known; "
+                              "freeze the lengths of its arrays with --spec");
     output.dropDecorations(variable.result, {spv::DecorationRelaxedPrecision});
     roots.view(*root, builder.wordType(), 4);
     return Success{};
@@ -104,7 +87,7 @@ void Rewriter::splitSpecConstant(const Instruction &constant) {
   const Scalar scalar = input.type(constant.type).scalar;
   const std::optional<uint32_t> specId = input.decoration(constant.result, spv::DecorationSpecId);
   if (!specId) {
-    values.define(constant.result, {values.constant(scalar.width, constant.operands)});
+    values.define(constant.result, {integerOfLiteral(graph, scalar.width, constant.operands)});
     return;
   }
   std::vector<SplitConstant> &split = result.reflection.splitConstants;

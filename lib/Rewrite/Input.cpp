@@ -5,6 +5,7 @@
 #include "spvfit/SPIRV/Tools.h"
 
 #include <algorithm>
+#include <set>
 
 namespace spvfit::rewriter {
 namespace {
@@ -18,35 +19,21 @@ Scalar floatOfWidth(unsigned width) {
 
 } // namespace
 
-Input::Input(spirv::Module source) : module(std::move(source)), used(module.bound) {
+Input::Input(spirv::Module source) : Index(std::move(source)), used(module.bound) {
   module.forEachInstruction([&](const Instruction &instruction) {
-    if (instruction.result)
-      definitions[instruction.result] = &instruction;
-    if (instruction.type && instruction.opcode != spv::OpFunction)
+    const spv::Op opcode = instruction.opcode;
+    if (instruction.type && opcode != spv::OpFunction)
       valueTypes[instruction.result] = instruction.type;
-    if (instruction.opcode == spv::OpName) {
-      names[idAt(instruction, 0)] = spirv::readString(std::span(instruction.operands).subspan(1));
-    } else if (instruction.opcode == spv::OpDecorate ||
-               instruction.opcode == spv::OpMemberDecorate) {
-      addAnnotation(instruction);
-    } else {
-      used[instruction.type.value] = true;
-      for (Operand operand : instruction.operands)
-        if (operand.isId)
-          used[operand.word] = true;
-    }
+    if (opcode == spv::OpName || opcode == spv::OpDecorate || opcode == spv::OpMemberDecorate)
+      return;
+    used[instruction.type.value] = true;
+    for (Operand operand : instruction.operands)
+      if (operand.isId)
+        used[operand.word] = true;
   });
   for (const Instruction &global : module.globals)
     if (global.result && !global.type)
       addType(global);
-}
-
-void Input::addAnnotation(const Instruction &annotation) {
-  const bool isOnMember = annotation.opcode == spv::OpMemberDecorate;
-  const size_t kind = isOnMember ? 2 : 1;
-  decorations[{idAt(annotation, 0), isOnMember ? wordAt(annotation, 1) : noMember,
-               wordAt(annotation, kind)}] =
-      kind + 1 < annotation.operands.size() ? wordAt(annotation, kind + 1) : 0;
 }
 
 void Input::addType(const Instruction &declaration) {
@@ -94,14 +81,14 @@ void Input::addType(const Instruction &declaration) {
   default:
     break;
   }
-  types.emplace(declaration.result, std::move(added));
+  types.add(declaration.result, std::move(added));
 }
 
 std::optional<uint32_t> Input::constant(Id id) const {
-  const auto found = definitions.find(id);
-  if (found != definitions.end() && found->second->opcode == spv::OpConstant)
-    return wordAt(*found->second, 0);
-  if (found != definitions.end() && found->second->opcode == spv::OpConstantNull)
+  const spv::Op opcode = isDefined(id) ? definition(id).opcode : spv::OpNop;
+  if (opcode == spv::OpConstant)
+    return wordAt(definition(id), 0);
+  if (opcode == spv::OpConstantNull)
     return 0;
   return std::nullopt;
 }
@@ -122,6 +109,17 @@ bool Input::hasFixedSize(const Type &outer) const {
   return std::ranges::all_of(outer.members, [&](Id member) { return hasFixedSize(type(member)); });
 }
 
+uint64_t Input::packedBytes(const Type &outer, unsigned smallest) const {
+  if (outer.isNumber() && outer.lanes == 0)
+    return std::max(outer.scalar.bytesInMemory(), smallest);
+  uint64_t bytes = 0;
+  for (Id member : outer.members)
+    bytes += packedBytes(type(member), smallest);
+  if (outer.isArray() || outer.isNumber())
+    bytes = numChildren(outer).value_or(0) * packedBytes(type(outer.element), smallest);
+  return bytes;
+}
+
 bool Input::contains(const Type &outer, const std::function<bool(const Type &)> &accept) const {
   if (outer.isNumber())
     return accept(outer);
@@ -131,14 +129,14 @@ bool Input::contains(const Type &outer, const std::function<bool(const Type &)> 
                              [&](Id member) { return contains(type(member), accept); });
 }
 
-std::optional<uint32_t> Input::decoration(Id target, spv::Decoration kind, uint32_t member) const {
-  const auto found = decorations.find({target, member, kind});
-  return found == decorations.end() ? std::nullopt : std::optional(found->second);
-}
-
-std::string Input::nameOf(Id id) const {
-  const auto found = names.find(id);
-  return found == names.end() ? std::string() : found->second;
+size_t Input::countEntryPointsWith(spv::ExecutionMode control, unsigned width) const {
+  std::set<Id> functions;
+  for (const Instruction &mode : module.executionModes)
+    if (wordAt(mode, 1) == control && wordAt(mode, 2) == width)
+      functions.insert(idAt(mode, 0));
+  return std::ranges::count_if(module.entryPoints, [&](const Instruction &entryPoint) {
+    return functions.contains(idAt(entryPoint, 1));
+  });
 }
 
 std::string Input::describe(const Type &described) const {

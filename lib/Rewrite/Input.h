@@ -2,7 +2,7 @@
 //
 // The input module, indexed. It never changes: the output is built beside it.
 //
-// Modules with extended types cannot be validated first, so lookups here are
+// Not every module has been validated first, so lookups here are
 // checked, and rewrite() reports std::out_of_range as a malformed module.
 
 #ifndef SPVFIT_LIB_REWRITE_INPUT_H
@@ -10,24 +10,16 @@
 
 #include "spvfit/Core/Diagnostic.h"
 #include "spvfit/Core/Type.h"
-#include "spvfit/SPIRV/Module.h"
-
-#include <map>
-#include <optional>
-#include <unordered_map>
+#include "spvfit/SPIRV/Index.h"
 
 namespace spvfit::rewriter {
 
 using spirv::Id;
+using spirv::IdMap;
 using spirv::Instruction;
 using spirv::Instructions;
 using spirv::Operand;
 using spirv::Operands;
-
-struct IdHash {
-  size_t operator()(Id id) const { return id.value; }
-};
-template <typename Value> using IdMap = std::unordered_map<Id, Value, IdHash>;
 
 inline Id idAt(const Instruction &instruction, size_t position) {
   return instruction.operands.at(position).id();
@@ -59,15 +51,10 @@ struct Type {
   spv::StorageClass storage = spv::StorageClassMax;
 };
 
-class Input {
+class Input : public spirv::Index {
 public:
-  static constexpr uint32_t noMember = ~0U;
-
   explicit Input(spirv::Module source);
-  Input(const Input &) = delete;
-  Input &operator=(const Input &) = delete;
 
-  const Instruction &definition(Id id) const { return *definitions.at(id); }
   bool isType(Id id) const { return types.contains(id); }
   const Type &type(Id id) const { return types.at(id); }
   bool isValue(Id id) const { return valueTypes.contains(id); }
@@ -87,13 +74,13 @@ public:
   /// Members, elements, columns or lanes. Empty if only known at run time.
   std::optional<uint32_t> numChildren(const Type &type) const;
   bool hasFixedSize(const Type &outer) const;
+  /// The size without any padding, if each scalar takes at least `smallest` bytes.
+  uint64_t packedBytes(const Type &outer, unsigned smallest = 1) const;
   /// Whether `accept` holds for a number in the type. Pointers are not followed.
   bool contains(const Type &outer, const std::function<bool(const Type &)> &accept) const;
 
-  /// The decoration's first literal, or 0 if it has none.
-  std::optional<uint32_t> decoration(Id target, spv::Decoration kind,
-                                     uint32_t member = noMember) const;
-  std::string nameOf(Id id) const;
+  /// Those that have a float control, such as RoundingModeRTZ, for floats of this width.
+  size_t countEntryPointsWith(spv::ExecutionMode control, unsigned width) const;
   /// As diagnostics show it: "vector of 3 i64".
   std::string describe(const Type &described) const;
   /// The set that an OpExtInst belongs to.
@@ -101,18 +88,12 @@ public:
   /// Moves `location` if the instruction is OpLine or OpNoLine.
   void followLines(const Instruction &instruction, Location &location) const;
 
-  spirv::Module module;
-
 private:
   void addType(const Instruction &declaration);
-  void addAnnotation(const Instruction &annotation);
 
-  IdMap<const Instruction *> definitions;
   IdMap<Type> types;
   IdMap<Id> valueTypes;
-  IdMap<std::string> names;
   std::vector<bool> used;
-  std::map<std::tuple<Id, uint32_t, uint32_t>, uint32_t> decorations;
 };
 
 } // namespace spvfit::rewriter

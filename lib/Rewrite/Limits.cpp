@@ -44,7 +44,7 @@ uint64_t Rewriter::estimateSize(OutputEstimate &estimate, const Instruction &ins
                    (opcode == spv::OpCopyMemory && isFlat(idAt(instruction, 1)))))
     return estimate.ofMove(
         Scalar::integer(8),
-        std::min<uint64_t>(packedBytes(input, input.pointeeOf(idAt(instruction, 0)), 4) / 4,
+        std::min<uint64_t>(input.packedBytes(input.pointeeOf(idAt(instruction, 0)), 4) / 4,
                            UINT32_MAX));
   uint64_t size = 1;
   for (const Shape &shape : instruction.type ? shapesOf(instruction) : std::vector<Shape>())

@@ -14,12 +14,16 @@ bool isOnMember(const Instruction &annotation) {
          annotation.opcode == spv::OpMemberDecorateString;
 }
 
+spirv::Module withoutDefinitions(const spirv::Module &module) {
+  return {module.minorVersion,   module.generator, module.bound,       module.capabilities,
+          module.extensions,     module.imports,   module.memoryModel, module.entryPoints,
+          module.executionModes, module.debug,     module.annotations, /*globals=*/{},
+          /*functions=*/{},      module.trailer};
+}
+
 } // namespace
 
-Output::Output(const Input &input) : module(input.module), input(input) {
-  module.globals.clear();
-  module.functions.clear();
-}
+Output::Output(const Input &input) : module(withoutDefinitions(input.module)), input(input) {}
 
 Id Output::compute(spv::Op opcode, Id type, Operands operands) {
   if (isGlobal()) {
@@ -50,9 +54,8 @@ Id Output::construct(Id type, Operands parts) {
 }
 
 Id Output::resolve(Id id) const {
-  for (auto found = replacements.find(id); found != replacements.end();
-       found = replacements.find(id))
-    id = found->second;
+  while (const Id *replacement = replacements.find(id))
+    id = *replacement;
   return id;
 }
 

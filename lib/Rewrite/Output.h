@@ -8,8 +8,6 @@
 #include "Input.h"
 #include "spvfit/SPIRV/Builder.h"
 
-#include <unordered_set>
-
 namespace spvfit::rewriter {
 
 class Output {
@@ -39,7 +37,7 @@ public:
   /// From the id and its members, or from one member.
   void dropDecorations(Id target, std::initializer_list<spv::Decoration> kinds,
                        uint32_t member = Input::noMember);
-  void allowRemoval(Id id) { removable.insert(id); }
+  void allowRemoval(Id id) { removable[id] = true; }
 
   /// Applies the replacements and removes what nothing needs.
   void finish();
@@ -58,7 +56,7 @@ private:
 
   const Input &input;
   IdMap<Id> replacements;
-  std::unordered_set<Id, IdHash> removable;
+  IdMap<bool> removable;
   std::set<std::tuple<Id, uint32_t, uint32_t>> dropped;
 };
 

@@ -41,7 +41,7 @@ Result<ChildLayout> layoutOfChild(const Input &input, const Laid &parent, uint32
   const Type &type = *parent.type;
   const Type &child = input.type(type.child(member));
   if (parent.isPacked)
-    return ChildLayout{{&child, {}, true}, 0, static_cast<uint32_t>(packedBytes(input, child))};
+    return ChildLayout{{&child, {}, true}, 0, static_cast<uint32_t>(input.packedBytes(child))};
   if (type.is(spv::OpTypeStruct)) {
     const MatrixLayout matrix{
         input.decoration(type.id, spv::DecorationMatrixStride, member).value_or(0),
@@ -51,7 +51,7 @@ Result<ChildLayout> layoutOfChild(const Input &input, const Laid &parent, uint32
       return ChildLayout{{&child, matrix}, *offset, 0};
     return Diagnostic{"a member has no Offset"};
   }
-  uint32_t stride = bytesOf(type.scalar);
+  uint32_t stride = type.scalar.bytesInMemory();
   if (type.isArray())
     stride = input.decoration(type.id, spv::DecorationArrayStride).value_or(0);
   else if (type.is(spv::OpTypeMatrix) != parent.matrix.isRowMajor)
@@ -63,12 +63,14 @@ Result<ChildLayout> layoutOfChild(const Input &input, const Laid &parent, uint32
 
 void Place::advance(const Integer &count, uint32_t stride) {
   Integer steps = resize(count, position.width(), Signedness::Signed);
+  int64_t bytes = stride;
   if (root != nullptr && steps.isConstant()) { // One long step may keep the unit larger.
-    stride *= steps.lowWord().immediate();
+    bytes *= static_cast<int32_t>(steps.lowWord().immediate());
     steps = steps.constant(1);
   }
-  const unsigned unit = 1U << std::countr_zero(unitBytes | stride);
-  position = position * position.constant(unitBytes / unit) + steps * steps.constant(stride / unit);
+  const unsigned unit = 1U << std::countr_zero(unitBytes | static_cast<uint32_t>(bytes));
+  position = position * position.constant(unitBytes / unit) +
+             steps * steps.constant(static_cast<uint32_t>(bytes / unit));
   unitBytes = unit;
 }
 

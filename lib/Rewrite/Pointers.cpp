@@ -28,10 +28,10 @@ bool Rewriter::isFlat(Id pointer) {
 }
 
 Place Rewriter::placeOf(Id pointer) {
-  if (const auto found = places.find(pointer); found != places.end()) {
-    for (const auto &[node, id] : found->second.nodes)
+  if (const DefinedPlace *found = places.find(pointer)) {
+    for (const auto &[node, id] : found->nodes)
       words.reuse(node, id);
-    return found->second.place;
+    return found->place;
   }
   Root *root = roots.flatRootOf(pointer);
   const Laid laid{&input.pointeeOf(pointer), {}, root != nullptr && root->isPacked};
@@ -56,7 +56,7 @@ void Rewriter::definePlace(Id pointer, const Place &place) {
     nodes.push_back(place.descriptor);
   for (Node node : nodes)
     defined.nodes.emplace_back(node, words.materialize(node));
-  places.emplace(pointer, std::move(defined));
+  places.add(pointer, std::move(defined));
 }
 
 /// Reads the arithmetic behind a 32-bit index too, which may show where in a word it leads.
@@ -129,9 +129,12 @@ Status Rewriter::visitAccessChain(const Instruction &chain) {
     return visitFlatChain(chain);
 
   Instruction mapped = chain;
+  const Type &pointer = input.typeOf(base);
   const Type *type = &input.pointeeOf(base);
+  std::optional<Place> moved;
   for (size_t i = 1; i < chain.operands.size(); ++i) {
     const Id index = idAt(chain, i);
+    const bool isStep = i == 1 && stepsOverElements(chain);
     if (type->is(spv::OpTypeVector) && type->scalar.width > 32 && isRetypedInterface(base)) {
       mapped.operands.pop_back();
       const Id pointerType =
@@ -141,10 +144,25 @@ Status Rewriter::visitAccessChain(const Instruction &chain) {
       output.replace(chain.result, lanePointers[chain.result].vector);
       return Success{};
     }
-    mapped.operands[i] = values.indexOf(index);
-    if (i > 1 || !stepsOverElements(chain))
+    // Behind a device address an index may not fit in a word. It then moves the address instead.
+    if (pointer.isAddress() && (isStep || type->isArray()) && types.changes(input.typeOf(index)) &&
+        values.scalarOf(index).significantBits(Signedness::Signed) > 32) {
+      const std::optional<uint32_t> stride =
+          input.decoration(isStep ? pointer.id : type->id, spv::DecorationArrayStride);
+      if (!stride)
+        return refuse(chain, "no ArrayStride is known for this pointer");
+      if (!moved)
+        moved = placeOf(base);
+      moved->advance(values.scalarOf(index), *stride);
+      mapped.operands[i] = builder.word(0);
+    } else {
+      mapped.operands[i] = values.indexOf(index);
+    }
+    if (!isStep)
       type = &input.type(type->child(input.constant(index).value_or(0)));
   }
+  if (moved)
+    mapped.operands[0] = values.pack(types.shapeOf(pointer), Lanes{moved->position});
   return retype(mapped);
 }
 

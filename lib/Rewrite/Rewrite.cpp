@@ -54,8 +54,9 @@ Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOpti
     return status.error();
   // Not every validator knows extended types, so then only the output is checked.
   const bool isExtended = parsed->hasExtendedTypes;
-  const Result<BlockLayout> layout =
-      isExtended ? BlockLayout::Scalar : validateInput(words, target);
+  const Result<BlockLayout> layout = isExtended || options.validation == Validation::None
+                                         ? BlockLayout::Scalar
+                                         : validateInput(words, target);
   if (!layout)
     return layout.error();
   if (const Status status = rewriter::freezeConstants(parsed->module, options); !status)
@@ -72,7 +73,7 @@ Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOpti
   if (fits && options.frozenConstants.empty() && !options.freezesDefaults)
     return Rewritten{original};
   Result<Rewritten> rewritten = fits ? Rewritten{input.module.serialize()} : host.run();
-  if (!rewritten)
+  if (!rewritten || (options.validation != Validation::InputAndOutput && !isExtended))
     return rewritten;
   if (const Status valid = spirv::validate(rewritten->words, target, *layout); !valid) {
     const char *suspect = isExtended || !options.frozenConstants.empty()
@@ -86,7 +87,11 @@ Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOpti
 } // namespace
 
 bool needsRewriting(const spirv::Words &words, const Target &target) {
-  if (Result<spirv::Parsed> parsed = spirv::parse(words)) {
+  constexpr size_t headerWords = 5;
+  const spirv::Words ordered = inHostOrder(words);
+  if (ordered.size() < headerWords || ordered.front() != spv::MagicNumber)
+    return true;
+  if (Result<spirv::Parsed> parsed = spirv::parse(ordered)) {
     try {
       if (!rewriter::checkTypeExtents(parsed->module))
         return true;
@@ -99,8 +104,8 @@ bool needsRewriting(const spirv::Words &words, const Target &target) {
   // It may only be newer than SPIRV-Tools. Its capabilities can still be read.
   spirv::Module head;
   constexpr uint32_t capability = 2U << spv::WordCountShift | spv::OpCapability;
-  for (size_t at = 5; at + 1 < words.size() && words[at] == capability; at += 2)
-    head.capabilities.push_back({spv::OpCapability, {}, {}, {words[at + 1]}});
+  for (size_t at = headerWords; at + 1 < ordered.size() && ordered[at] == capability; at += 2)
+    head.capabilities.push_back({spv::OpCapability, {}, {}, {ordered[at + 1]}});
   return !rewriter::declaredAndLacking(head, target).empty();
 }
 

@@ -37,7 +37,7 @@ bool Rewriter::fits() const {
 }
 
 Result<Rewritten> Rewriter::run() {
-  if (Status status = checkFloatModes(); !status)
+  if (Status status = fitFloatModes(); !status)
     return status.error();
   for (const Instruction &global : input.module.globals)
     if (Status status = visitGlobal(global); !status)
@@ -148,9 +148,8 @@ Status Rewriter::dispatch(const Instruction &instruction) {
     return visitSubgroup(instruction);
   switch (opcode) {
   case spv::OpLoad:
-    return visitLoad(instruction);
   case spv::OpStore:
-    return visitStore(instruction);
+    return visitAccess(instruction);
   case spv::OpCopyMemory:
     return visitCopyMemory(instruction);
   case spv::OpArrayLength:
@@ -218,7 +217,8 @@ Status Rewriter::visitSwitch(const Instruction &instruction) {
   const size_t step = selector.numWords() + 1;
   Lanes cases;
   for (size_t at = 2; at + step <= instruction.operands.size(); at += step)
-    cases.push_back(values.constant(selector.width(), std::span(instruction.operands).subspan(at)));
+    cases.push_back(
+        integerOfLiteral(graph, selector.width(), std::span(instruction.operands).subspan(at)));
   const SwitchKeys plan = planSwitch(selector, cases);
   Operands operands{words.materialize(plan.selector), idAt(instruction, 1)};
   for (size_t i = 0; i < cases.size(); ++i)

@@ -17,8 +17,7 @@
 
 namespace spvfit::rewriter {
 
-/// Computes the results of an instruction for one lane.
-using Recipe = std::function<std::vector<Integer>(std::span<const Integer>)>;
+struct Run;
 
 class Rewriter {
 public:
@@ -51,8 +50,13 @@ private:
   Status checkGrowth();
   uint64_t estimateSize(OutputEstimate &estimate, const Instruction &instruction);
 
+  // FloatModes.cpp
+  /// Removes the modes of the types that the target lacks.
+  Status fitFloatModes();
+  /// Refuses an instruction whose recipe would not follow the modes of its result's type.
+  Status checkFloatModes(const Instruction &emulated);
+
   // Globals.cpp
-  Status checkFloatModes();
   Status visitGlobal(const Instruction &instruction);
   Status visitType(Instruction declaration);
   Status visitVariable(const Instruction &variable);
@@ -97,8 +101,10 @@ private:
   void visitArrayLength(const Instruction &instruction);
 
   // Accesses.cpp
-  Status visitLoad(const Instruction &instruction);
-  Status visitStore(const Instruction &instruction);
+  Status visitAccess(const Instruction &access);
+  Lanes loadRuns(const Place &place, std::span<const Run> pieces, const AccessOperands &operands);
+  void storeRuns(const Place &place, std::span<const Run> pieces, const AccessOperands &operands,
+                 const Lanes &lanes);
   Status visitCopyMemory(const Instruction &instruction);
   Status visitAtomic(const Instruction &atomic);
   Status splitAtomic(const Instruction &atomic);
@@ -165,16 +171,6 @@ private:
 /// Comes before anything that walks a type, the validator included.
 Status checkTypeExtents(const spirv::Module &module);
 
-/// For the instructions outside GLSL.std.450 that are one operation of the core.
-std::optional<Operation> decodeOperation(const Input &input, const Instruction &instruction);
-/// The core's recipe for an instruction on integers or a conversion, if it is one.
-Recipe decodeCore(const Input &input, const Instruction &instruction);
-/// Likewise, for an instruction of GLSL.std.450.
-Recipe decodeGlsl(const Input &input, const Instruction &instruction);
-/// Vulkan has the bit instructions only at 32 bits, even with other types.
-inline bool needsWordOperands(spv::Op opcode) {
-  return opcode >= spv::OpBitFieldInsert && opcode <= spv::OpBitCount;
-}
 bool isSubgroupOperation(spv::Op opcode);
 
 /// What the target lacks of the module's capabilities and extensions that are about types.
@@ -183,6 +179,11 @@ std::set<Capability> declaredAndLacking(const spirv::Module &module, const Targe
 void fitCapabilities(spirv::Builder &builder, const Target &target);
 
 Status freezeConstants(spirv::Module &module, const RewriteOptions &options);
+/// Makes the instruction a plain constant. The value's words must be constants.
+void makeConstant(Instruction &instruction, const Type &type, const Integer &value);
+/// Computes the integers and booleans that depend on plain constants alone, so that arrays get
+/// their lengths. `input` only gives the types.
+void foldConstants(Instructions &globals, const Input &input);
 
 } // namespace spvfit::rewriter
 

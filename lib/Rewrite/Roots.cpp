@@ -15,71 +15,15 @@ template <typename Visit> void forEachInBody(const spirv::Function &function, Vi
 
 } // namespace
 
-std::optional<AtomicOp> decodeAtomic(spv::Op opcode) {
-  switch (opcode) {
-  case spv::OpAtomicExchange:
-    return AtomicOp::Exchange;
-  case spv::OpAtomicIAdd:
-  case spv::OpAtomicIIncrement:
-    return AtomicOp::Add;
-  case spv::OpAtomicISub:
-  case spv::OpAtomicIDecrement:
-    return AtomicOp::Sub;
-  case spv::OpAtomicAnd:
-    return AtomicOp::And;
-  case spv::OpAtomicOr:
-    return AtomicOp::Or;
-  case spv::OpAtomicXor:
-    return AtomicOp::Xor;
-  case spv::OpAtomicSMin:
-    return AtomicOp::SMin;
-  case spv::OpAtomicSMax:
-    return AtomicOp::SMax;
-  case spv::OpAtomicUMin:
-    return AtomicOp::UMin;
-  case spv::OpAtomicUMax:
-    return AtomicOp::UMax;
-  default:
-    return std::nullopt;
-  }
-}
-
-bool isAtomic(spv::Op opcode) {
-  return (opcode >= spv::OpAtomicLoad && opcode <= spv::OpAtomicXor) ||
-         opcode == spv::OpAtomicFAddEXT || opcode == spv::OpAtomicFMinEXT ||
-         opcode == spv::OpAtomicFMaxEXT;
-}
-
-bool isAccessChain(spv::Op opcode) {
-  return opcode == spv::OpAccessChain || opcode == spv::OpInBoundsAccessChain ||
-         opcode == spv::OpPtrAccessChain || opcode == spv::OpInBoundsPtrAccessChain;
-}
-
-unsigned bytesOf(Scalar scalar) { return std::bit_ceil(divideCeil(scalar.width, 8)); }
-
-uint64_t packedBytes(const Input &input, const Type &type, unsigned smallest) {
-  if (type.isNumber() && type.lanes == 0)
-    return std::max(bytesOf(type.scalar), smallest);
-  uint64_t bytes = 0;
-  for (Id member : type.members)
-    bytes += packedBytes(input, input.type(member), smallest);
-  if (type.isArray() || type.isNumber())
-    bytes = input.numChildren(type).value_or(0) *
-            packedBytes(input, input.type(type.element), smallest);
-  return bytes;
-}
-
 Roots::Roots(const Input &input, const Target &target, TypeMap &types, Output &output)
     : input(input), target(target), types(types), output(output) {
   for (const Instruction &global : input.module.globals)
     if (global.opcode == spv::OpVariable)
       addRoot(global);
-  for (const spirv::Function &function : input.module.functions) {
-    const auto start = std::ranges::find(function.header, spv::OpFunction, &Instruction::opcode);
+  for (const spirv::Function &function : input.module.functions)
     for (const Instruction &instruction : function.header)
       if (instruction.opcode == spv::OpFunctionParameter)
-        parameters[start->result].push_back(instruction.result);
-  }
+        parameters[function.id()].push_back(instruction.result);
   for (bool hasGrown = true; hasGrown;) {
     hasGrown = false;
     for (const spirv::Function &function : input.module.functions)
@@ -133,15 +77,12 @@ void Roots::packWorkgroupArrays() {
     const Type *element = &array;
     while (element->isArray())
       element = &input.type(element->element);
-    widened += packedBytes(input, array, 4);
+    widened += input.packedBytes(array, 4);
     if (array.isArray() && input.hasFixedSize(array) && element->isNumber() &&
         element->scalar.width <= 16 && !types.shapeOf(*element).isNative &&
-        global.operands.size() == 1)
+        global.operands.size() == 1 && !sharesPointer.contains(global.result))
       candidates.push_back(global.result);
   }
-  for (const auto &[pointer, sources] : origins)
-    if (sources.size() > 1)
-      std::erase_if(candidates, [&](Id variable) { return sources.contains(variable); });
   if (widened <= guaranteedBytes)
     return;
   for (Id variable : candidates)
@@ -156,20 +97,21 @@ void Roots::packWorkgroupArrays() {
 }
 
 bool Roots::flowsInto(Id from, Id to, bool isDirect) {
-  const auto found = origins.find(from);
-  if (found == origins.end())
+  const std::set<Id> *sources = origins.find(from);
+  if (sources == nullptr)
     return false;
   if (!isDirect)
     passedOn.insert(from);
-  const std::set<Id> sources = found->second;
   std::set<Id> &known = origins[to];
-  const size_t before = known.size();
-  known.insert(sources.begin(), sources.end());
-  return known.size() != before;
+  if (std::ranges::includes(known, *sources))
+    return false;
+  known.insert(sources->begin(), sources->end());
+  if (known.size() > 1)
+    sharesPointer.insert(known.begin(), known.end());
+  return true;
 }
 
 bool Roots::traceOrigins(const spirv::Function &function) {
-  const Id self = std::ranges::find(function.header, spv::OpFunction, &Instruction::opcode)->result;
   bool hasGrown = false;
   forEachInBody(function, [&](const Instruction &instruction) {
     const spv::Op opcode = instruction.opcode;
@@ -180,7 +122,7 @@ bool Roots::traceOrigins(const spirv::Function &function) {
       for (size_t i = 1; i < instruction.operands.size(); ++i)
         hasGrown |= flowsInto(idAt(instruction, i), parameters.at(callee).at(i - 1));
     } else if (opcode == spv::OpReturnValue) {
-      hasGrown |= flowsInto(idAt(instruction, 0), self);
+      hasGrown |= flowsInto(idAt(instruction, 0), function.id());
     } else if (isAccessChain(opcode) || opcode == spv::OpCopyObject || opcode == spv::OpPhi ||
                opcode == spv::OpSelect) {
       for (Operand operand : instruction.operands)
@@ -194,8 +136,8 @@ std::vector<Usage *> Roots::usagesOf(Id pointer) {
   if (input.typeOf(pointer).isAddress())
     return {&addressed};
   std::vector<Usage *> found;
-  if (const auto sources = origins.find(pointer); sources != origins.end())
-    for (Id variable : sources->second)
+  if (const std::set<Id> *sources = origins.find(pointer))
+    for (Id variable : *sources)
       if (const auto root = roots.find(variable); root != roots.end())
         found.push_back(root->second.usage);
   return found;
@@ -204,8 +146,8 @@ std::vector<Usage *> Roots::usagesOf(Id pointer) {
 const Usage *Roots::usageOf(Id pointer) const {
   if (input.typeOf(pointer).isAddress())
     return &addressed;
-  const auto sources = origins.find(pointer);
-  const auto root = sources == origins.end() ? roots.end() : roots.find(*sources->second.begin());
+  const std::set<Id> *sources = origins.find(pointer);
+  const auto root = sources == nullptr ? roots.end() : roots.find(*sources->begin());
   return root == roots.end() ? nullptr : root->second.usage;
 }
 
@@ -254,8 +196,8 @@ void Roots::countAccess(const Instruction &instruction) {
 }
 
 Root *Roots::flatRootOf(Id pointer) {
-  if (const auto sources = origins.find(pointer); sources != origins.end())
-    for (Id variable : sources->second)
+  if (const std::set<Id> *sources = origins.find(pointer))
+    for (Id variable : *sources)
       if (const auto root = roots.find(variable); root != roots.end() && root->second.isFlat)
         return &root->second;
   return nullptr;

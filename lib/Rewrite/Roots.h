@@ -6,8 +6,8 @@
 #ifndef SPVFIT_LIB_REWRITE_ROOTS_H
 #define SPVFIT_LIB_REWRITE_ROOTS_H
 
+#include "Decode.h"
 #include "TypeMap.h"
-#include "spvfit/Core/Atomic.h"
 
 #include <set>
 
@@ -35,19 +35,10 @@ struct Root {
   /// It is a workgroup array with no layout of its own, packed to save memory.
   bool isPacked = false;
   /// A variable for each type of cell; all are bound to the same memory.
-  IdMap<Id> views = {};
+  std::map<Id, Id> views = {};
   /// Each view's struct type.
-  IdMap<Id> blocks = {};
+  std::map<Id, Id> blocks = {};
 };
-
-/// The word-level operation behind an atomic instruction that updates an integer.
-std::optional<AtomicOp> decodeAtomic(spv::Op opcode);
-bool isAtomic(spv::Op opcode);
-bool isAccessChain(spv::Op opcode);
-/// The bytes between two lanes in memory.
-unsigned bytesOf(Scalar scalar);
-/// The size of a type without any padding, if each scalar takes at least `smallest` bytes.
-uint64_t packedBytes(const Input &input, const Type &type, unsigned smallest = 1);
 
 class Roots {
 public:
@@ -97,6 +88,8 @@ private:
   IdMap<std::set<Id>> origins;
   IdMap<std::vector<Id>> parameters;
   std::set<Id> passedOn;
+  /// The variables that are among several origins of one pointer.
+  std::set<Id> sharesPointer;
 };
 
 } // namespace spvfit::rewriter

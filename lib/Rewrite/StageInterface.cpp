@@ -137,21 +137,21 @@ Status Rewriter::visitInterfaceAccess(const Instruction &access) {
   const spv::StorageClass storage = input.typeOf(pointer).storage;
   if (!input.hasFixedSize(input.pointeeOf(pointer)))
     return refuse(access, "the array's length is not known; freeze it with --spec");
-  const auto lane = lanePointers.find(pointer);
-  const bool isLane = lane != lanePointers.end();
-  const Id whole = isLane ? lane->second.vector : pointer;
-  const Type &type = isLane ? *lane->second.type : input.pointeeOf(pointer);
+  const LanePointer *lane = lanePointers.find(pointer);
+  const bool isLane = lane != nullptr;
+  const Id whole = isLane ? lane->vector : pointer;
+  const Type &type = isLane ? *lane->type : input.pointeeOf(pointer);
 
   if (access.opcode == spv::OpLoad) {
     const Lanes lanes = loadInterface(whole, storage, type);
     values.define(access.result,
-                  isLane ? Lanes{extractLane(lanes, values.scalarOf(lane->second.index))} : lanes);
+                  isLane ? Lanes{extractLane(lanes, values.scalarOf(lane->index))} : lanes);
     return Success{};
   }
   Lanes lanes = values.lanesOf(idAt(access, 1));
   if (isLane)
     lanes = insertLane(loadInterface(whole, storage, type), resize(lanes.at(0), type.scalar.width),
-                       values.scalarOf(lane->second.index));
+                       values.scalarOf(lane->index));
   std::span<const Integer> rest(lanes);
   storeInterface(whole, type, rest);
   return Success{};

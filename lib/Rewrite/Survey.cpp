@@ -29,7 +29,7 @@ Survey::Survey(const Input &input, Roots &roots, Report &report)
     : input(input), roots(roots), report(report) {
   report.capabilities = declaredAndLacking(input.module, report.target);
   for (const spirv::Function &function : input.module.functions) {
-    const Id id = std::ranges::find(function.header, spv::OpFunction, &Instruction::opcode)->result;
+    const Id id = function.id();
     // glslang appends the parameters' types to a name.
     const std::string name = input.nameOf(id).substr(0, input.nameOf(id).find('('));
     Location location;
@@ -93,7 +93,7 @@ void Survey::noteAccess(ReportEntry &entry, const Instruction &access) {
     return;
   forEachNumber(input, input.pointeeOf(pointer), [&](const Type &number) {
     entry.usesMemory(report.target, root != nullptr ? root->kind : StorageClass::Buffer,
-                     bytesOf(number.scalar) * 8);
+                     number.scalar.bytesInMemory() * 8);
   });
 }
 
@@ -110,8 +110,8 @@ void Survey::charge(const Instruction &source, std::span<const Instruction> writ
 Cost Survey::costOf(const Instruction &instruction) const {
   Cost cost{1, isAtomic(instruction.opcode) ? 1U : 0U};
   if (instruction.opcode == spv::OpFunctionCall)
-    if (const auto routine = routines.find(idAt(instruction, 0)); routine != routines.end())
-      for (const spirv::Block &block : routine->second->blocks)
+    if (const auto *routine = routines.find(idAt(instruction, 0)))
+      for (const spirv::Block &block : (*routine)->blocks)
         for (const Instruction &inner : block.instructions)
           cost += costOf(inner);
   return cost;
@@ -120,12 +120,12 @@ Cost Survey::costOf(const Instruction &instruction) const {
 void Survey::count(const spirv::Module &output) {
   for (const spirv::Function &routine :
        std::span(output.functions).subspan(input.module.functions.size()))
-    routines[routine.header.front().result] = &routine;
+    routines[routine.id()] = &routine;
   for (const spirv::Function &function : output.functions)
     for (const spirv::Block &block : function.blocks)
       for (const Instruction &instruction : block.instructions)
-        if (const auto found = entryOfResult.find(instruction.result); found != entryOfResult.end())
-          report.entries[found->second].cost += costOf(instruction);
+        if (const size_t *entry = entryOfResult.find(instruction.result))
+          report.entries[*entry].cost += costOf(instruction);
   report.isCounted = true;
 }
 

@@ -9,6 +9,8 @@
 #include "Roots.h"
 #include "spvfit/Core/Report.h"
 
+#include <unordered_map>
+
 namespace spvfit::rewriter {
 
 class Survey {

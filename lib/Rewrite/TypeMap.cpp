@@ -67,9 +67,9 @@ Id TypeMap::typeFor(const Shape &shape) {
 }
 
 bool TypeMap::changes(const Type &type) const {
-  // The early entry also ends the recursion through a pointer to itself.
-  if (const auto [found, isNew] = changed.try_emplace(type.id, false); !isNew)
-    return found->second;
+  if (const bool *known = changed.find(type.id))
+    return *known;
+  changed[type.id] = false; // This ends the recursion through a pointer to itself.
   if (type.is(spv::OpTypePointer) && !type.isAddress()) {
     const Type &pointee = input.type(type.element);
     return changed[type.id] =
@@ -117,6 +117,10 @@ Shape TypeMap::widenedShape(const Type &number) const {
 Id TypeMap::interfaceType(const Type &type) {
   if (!changesInInterface(type))
     return typeFor(type);
+  // Each column starts a location.
+  if (type.columns != 0 && type.scalar.width > 32)
+    return builder.declare(spv::OpTypeArray, {},
+                           {interfaceType(input.type(type.element)), builder.word(type.columns)});
   if (type.isNumber()) {
     if (type.scalar.width != 16 || !target.has(Capability::StorageInputOutput16))
       return typeFor(widenedShape(type));
@@ -124,8 +128,8 @@ Id TypeMap::interfaceType(const Type &type) {
     return type.columns == 0 ? column
                              : builder.declare(spv::OpTypeMatrix, {}, {column, type.columns});
   }
-  if (const auto found = interfaceTypes.find(type.id); found != interfaceTypes.end())
-    return found->second;
+  if (const Id *known = interfaceTypes.find(type.id))
+    return *known;
   Operands operands = input.definition(type.id).operands;
   for (Operand &operand : operands)
     if (input.isType(operand.id()))

@@ -2,7 +2,10 @@
 
 #include "ValueMap.h"
 
+#include "Decode.h"
+
 #include <algorithm>
+#include <utility>
 
 namespace spvfit::rewriter {
 namespace {
@@ -21,40 +24,28 @@ Shape asWords(const Shape &shape) { return {shape.scalar, false}; }
 } // namespace
 
 void ValueMap::startBlock() {
-  inThisBlock = {};
+  ++block;
   words.startBlock();
-}
-
-Integer ValueMap::constant(unsigned width, std::span<const Operand> literal) const {
-  Nodes nodes;
-  for (size_t i = 0; i < divideCeil(width, 32); ++i)
-    nodes.push_back(words.graph.word(i < literal.size() ? literal[i].word : 0));
-  return {width, nodes};
 }
 
 Lanes ValueMap::zeros(const Type &type) const {
   if (type.isNumber())
-    return Lanes(types.shapeOf(type).numLanes(), constant(type.scalar.width, {}));
+    return Lanes(types.shapeOf(type).numLanes(),
+                 integerOfLiteral(words.graph, type.scalar.width, {}));
   Lanes lanes;
   for (uint32_t i = 0; i < input.numChildren(type).value_or(0); ++i)
     append(lanes, zeros(input.type(type.child(i))));
   return lanes;
 }
 
-Lanes ValueMap::read(Id value) {
-  if (const auto found = defined.find(value); found != defined.end()) {
-    for (const auto &[node, id] : found->second.nodes)
-      words.reuse(node, id);
-    return found->second.lanes;
-  }
-  const Type &type = input.typeOf(value);
+Lanes ValueMap::read(Id value, const Type &type) {
   if (value.value >= input.module.bound)
     return unpack(type, value);
   const Instruction &definition = input.definition(value);
   Lanes lanes;
   switch (definition.opcode) {
   case spv::OpConstant:
-    return {constant(type.scalar.width, definition.operands)};
+    return {integerOfLiteral(words.graph, type.scalar.width, definition.operands)};
   case spv::OpConstantTrue:
     return {Integer::fromFlag(words.graph.flag(true))};
   case spv::OpConstantFalse:
@@ -74,12 +65,18 @@ Lanes ValueMap::read(Id value) {
   }
 }
 
-Lanes ValueMap::lanesOf(Id value) {
-  // The empty entry ends the recursion if a malformed constant contains itself.
-  if (const auto [found, isNew] = inThisBlock.try_emplace(value); !isNew)
-    return found->second;
-  Lanes lanes = read(value);
-  return inThisBlock[value] = std::move(lanes);
+const Lanes &ValueMap::lanesOf(Id value) {
+  const Type &type = input.typeOf(value);
+  Entry &entry = entries[value];
+  if (std::exchange(entry.block, block) == block)
+    return entry.lanes;
+  for (const auto &[node, id] : entry.nodes)
+    words.reuse(node, id);
+  if (!entry.isDefined) {
+    entry.lanes.clear(); // A malformed constant that contains itself finds this.
+    entry.lanes = read(value, type);
+  }
+  return entry.lanes;
 }
 
 Id ValueMap::indexOf(Id value) {
@@ -102,22 +99,34 @@ void ValueMap::alias(Id value, Id type, Id id) {
                                  DecorationNoSignedWrap, DecorationNoUnsignedWrap});
 }
 
-void ValueMap::define(Id value, const Lanes &lanes) {
+bool ValueMap::fills(const Type &type, const Lanes &lanes) const {
+  if (!type.isNumber())
+    return std::ranges::equal(lanes, zeros(type), {}, &Integer::width, &Integer::width);
+  return lanes.size() == types.shapeOf(type).numLanes() &&
+         std::ranges::count(lanes, type.scalar.width, &Integer::width) == std::ssize(lanes);
+}
+
+void ValueMap::define(Id value, Lanes lanes) {
   const Type &type = input.typeOf(value);
-  const auto sameWidth = [](const Integer &a, const Integer &b) { return a.width() == b.width(); };
-  if (!std::ranges::equal(lanes, zeros(type), sameWidth)) {
+  if (!fills(type, lanes)) {
     output.isMalformed = true;
     return;
   }
-  std::span rest(lanes);
+  std::span<const Integer> rest(lanes);
   alias(value, types.typeFor(type), pack(type, rest));
 
-  Defined &entry = defined[value] = {lanes, {}};
-  for (const Integer &lane : lanes)
-    for (Node node : type.isBool ? Nodes{lane.bit(0)} : lane.dirtyWords())
-      if (!node.isConstant())
-        entry.nodes.emplace_back(node, words.materialize(node));
-  inThisBlock[value] = lanes;
+  Entry &entry = entries[value] = {std::move(lanes), block, true, {}};
+  entry.nodes.reserve(entry.lanes.size() * divideCeil(type.scalar.width, 32));
+  auto keep = [&](Node node) {
+    if (!node.isConstant())
+      entry.nodes.emplace_back(node, words.materialize(node));
+  };
+  for (const Integer &lane : entry.lanes) {
+    if (type.isBool)
+      keep(lane.bit(0));
+    else
+      std::ranges::for_each(lane.dirtyWords(), keep);
+  }
 }
 
 Lanes ValueMap::unpack(const Type &type, Id id) {

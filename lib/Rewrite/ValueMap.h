@@ -21,29 +21,33 @@ public:
       : input(input), types(types), words(words), output(output), builder(output.builder) {}
 
   /// Every scalar of a value of the input, in order. Its arrays have fixed lengths.
-  Lanes lanesOf(Id value);
+  const Lanes &lanesOf(Id value);
   Integer scalarOf(Id value) { return lanesOf(value).at(0); }
   /// An integer of the input, as an index: sign-extended or cut to a word.
   Id indexOf(Id value);
-  void define(Id value, const Lanes &lanes);
+  void define(Id value, Lanes lanes);
   /// Makes `value` of the input mean `id`, keeping a name or NonUniform.
   void alias(Id value, Id type, Id id);
 
   Lanes unpack(const Shape &shape, Id id);
   Id pack(const Shape &shape, std::span<const Integer> lanes);
-  Integer constant(unsigned width, std::span<const Operand> literal) const;
 
   void startBlock();
 
 private:
-  struct Defined {
+  struct Entry {
     Lanes lanes;
+    /// The block in which the lanes may be used as they are.
+    uint32_t block = 0;
+    /// By a rewritten instruction, so that other blocks can use the lanes too.
+    bool isDefined = false;
     /// The lanes' words, or their flags if they are booleans, as computed there.
     std::vector<std::pair<Node, Id>> nodes;
   };
 
-  Lanes read(Id value);
+  Lanes read(Id value, const Type &type);
   Lanes zeros(const Type &type) const;
+  bool fills(const Type &type, const Lanes &lanes) const;
   Lanes unpack(const Type &type, Id id);
   Id pack(const Type &type, std::span<const Integer> &lanes);
   Integer unpackNative(const Shape &shape, Id id);
@@ -57,8 +61,8 @@ private:
   WordEmitter &words;
   Output &output;
   spirv::Builder &builder;
-  IdMap<Defined> defined;
-  IdMap<Lanes> inThisBlock;
+  IdMap<Entry> entries;
+  uint32_t block = 1;
 };
 
 } // namespace spvfit::rewriter

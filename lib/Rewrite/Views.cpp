@@ -9,7 +9,7 @@
 namespace spvfit::rewriter {
 namespace {
 
-/// Stands in for a size that only specialization gives.
+/// Stands in for the size of a uniform block, where only specialization gives it.
 constexpr uint32_t unknownBlockBytes = 65536;
 
 } // namespace
@@ -46,7 +46,7 @@ Id Roots::cellType(spv::StorageClass storage, unsigned bits) {
 
 uint64_t Roots::endOf(const Type &type, uint32_t matrixBytes) const {
   if (type.isNumber() && type.columns == 0)
-    return std::max(type.lanes, 1U) * bytesOf(type.scalar);
+    return std::max(type.lanes, 1U) * type.scalar.bytesInMemory();
   const std::optional<uint32_t> count = input.numChildren(type);
   if (!count)
     return unknownBlockBytes;
@@ -65,7 +65,7 @@ uint64_t Roots::endOf(const Type &type, uint32_t matrixBytes) const {
                                            : std::pair(inner->columns, inner->lanes);
     end = std::max(end, input.decoration(type.id, spv::DecorationOffset, i).value_or(0) +
                             endOf(input.type(type.members[i]),
-                                  (major - 1) * stride + minor * bytesOf(inner->scalar)));
+                                  (major - 1) * stride + minor * inner->scalar.bytesInMemory()));
   }
   return type.columns != 0 ? matrixBytes : end;
 }
@@ -80,7 +80,7 @@ Id Roots::blockOfCells(Root &root, Id cellType, unsigned cellBytes) {
   if (root.isPacked)
     return builder.declare(
         spv::OpTypeArray, {},
-        {cellType, builder.word(divideCeil(packedBytes(input, block), cellBytes))});
+        {cellType, builder.word(divideCeil(input.packedBytes(block), cellBytes))});
   const auto numMembers = static_cast<uint32_t>(block.members.size());
   auto countMembers = [&](spv::Decoration kind) {
     uint32_t count = 0;

@@ -2,6 +2,8 @@
 
 #include "WordEmitter.h"
 
+#include "spvfit/Core/Expansion.h"
+
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include <algorithm>
@@ -63,8 +65,6 @@ spv::Op instructionFor(Node node) {
   }
 }
 
-Id idOf(const spirv::Function &function) { return function.header.front().result; }
-
 } // namespace
 
 Node WordEmitter::input(Id word, KnownBits known) {
@@ -118,9 +118,8 @@ Id WordEmitter::asFloat(Node node) {
   if (node.isConstant())
     return builder.declare(spv::OpConstant, floatType(), {node.immediate()});
   const Id bits = materialize(node);
-  const auto found = floats.find(bits);
-  return found != floats.end() ? found->second
-                               : output.compute(spv::OpBitcast, floatType(), {bits});
+  const Id *known = floats.find(bits);
+  return known != nullptr ? *known : output.compute(spv::OpBitcast, floatType(), {bits});
 }
 
 Id WordEmitter::resultTypeOf(const Routine &routine) {
@@ -164,7 +163,7 @@ Operands WordEmitter::emitLoop(const Routine &routine, Operands arguments,
 Id WordEmitter::functionFor(const Routine &routine) {
   spirv::Function &function = helpers[routine.name];
   if (!function.header.empty())
-    return idOf(function);
+    return function.id();
   const Id resultType = resultTypeOf(routine);
   Operands signature(routine.parameters.size() + 1, builder.wordType());
   signature.front() = resultType;
@@ -186,29 +185,13 @@ Id WordEmitter::functionFor(const Routine &routine) {
 }
 
 Id WordEmitter::emitInConstant(Node node, std::span<const Id> operands) {
-  // Fresh inputs, so that the graph cannot fold the long form back into the node.
-  auto operand = [&](size_t position) { return input(operands[position]); };
+  if (hasExpansion(node.opcode())) {
+    Nodes inputs;
+    for (Id operand : operands)
+      inputs.push_back(input(operand));
+    return materialize(expand(node.opcode(), inputs));
+  }
   switch (node.opcode()) {
-  case Opcode::Carry: {
-    const Node a = operand(0);
-    return materialize(select(below(a + operand(1), a), 1, 0));
-  }
-  case Opcode::Borrow:
-    return materialize(select(below(operand(0), operand(1)), 1, 0));
-  case Opcode::MulHigh: {
-    const Node a = operand(0);
-    const Node b = operand(1);
-    const Node inner = (a >> 16) * (b & 0xFFFF) + ((a & 0xFFFF) * (b & 0xFFFF) >> 16);
-    const Node outer = (a & 0xFFFF) * (b >> 16) + (inner & 0xFFFF);
-    return materialize((a >> 16) * (b >> 16) + (inner >> 16) + (outer >> 16));
-  }
-  case Opcode::HighestBit: {
-    const Node a = operand(0);
-    Node position = graph.word(0);
-    for (uint32_t step = 16; step != 0; step /= 2)
-      position = select(nonZero(a >> (position | step)), position | step, position);
-    return materialize(select(nonZero(a), position, ~0U));
-  }
   case Opcode::Call: {
     Operands arguments(operands.begin(), operands.end());
     Operands results;
@@ -262,7 +245,7 @@ Id WordEmitter::emit(Node node, std::span<const Id> operands) {
   case Opcode::Result:
     return output.extract(type, operands[0], node.immediate());
   default:
-    return output.compute(instructionFor(node), type, all);
+    return output.compute(instructionFor(node), type, std::move(all));
   }
 }
 

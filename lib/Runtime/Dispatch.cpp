@@ -27,9 +27,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dispatch, device, api, dimensions, globalOffs
 
 Target DeviceInfo::target() const {
   Target result = targetForVersion(VK_MAKE_API_VERSION(0, 1, vulkanMinor, 0));
-  for (Capability capability : capabilities)
-    if (capability != Capability::Int64Atomics || hasWorkgroupInt64Atomics)
-      result.enable(capability);
+  enableFeatures(result, capabilities, hasWorkgroupInt64Atomics);
   result.maxPushConstantBytes = pushConstantBytes;
   result.limits = limits;
   return result;

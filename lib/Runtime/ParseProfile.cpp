@@ -167,9 +167,8 @@ public:
     Result<Target> target = targetForApiVersion(root["profiles"][*name]["api-version"]);
     if (!target)
       return target;
-    for (Capability capability : guarantee->capabilities)
-      if (capability != Capability::Int64Atomics || guarantee->hasWorkgroupInt64Atomics)
-        target->enable(capability);
+    const std::vector features(guarantee->capabilities.begin(), guarantee->capabilities.end());
+    enableFeatures(*target, features, guarantee->hasWorkgroupInt64Atomics);
     if (guarantee->pushConstantBytes != 0)
       target->maxPushConstantBytes = guarantee->pushConstantBytes;
     target->limits = guarantee->limits;

@@ -81,6 +81,19 @@ Target targetForVersion(uint32_t apiVersion) {
       "vulkan1." + std::to_string(std::min(VK_API_VERSION_MINOR(apiVersion), newestMinor)));
 }
 
+void enableFeatures(Target &target, std::span<const Capability> features,
+                    bool hasWorkgroupInt64Atomics) {
+  for (Capability feature : features)
+    if (feature != Capability::Int64Atomics || hasWorkgroupInt64Atomics)
+      target.enable(feature);
+}
+
+DeviceLimits limitsOf(const VkPhysicalDeviceLimits &limits) {
+  return {limits.maxComputeSharedMemorySize, limits.maxComputeWorkGroupInvocations,
+          std::to_array(limits.maxComputeWorkGroupSize),
+          limits.maxPerStageDescriptorStorageBuffers};
+}
+
 VulkanFeatures::VulkanFeatures() {
   core.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
   core.pNext = &small;
@@ -102,6 +115,14 @@ VkBool32 &VulkanFeatures::operator[](Capability capability) {
         found = &field;
     });
   return *found;
+}
+
+std::vector<Capability> VulkanFeatures::enabled() {
+  std::vector<Capability> found;
+  for (Capability capability : allCapabilities())
+    if ((*this)[capability] == VK_TRUE)
+      found.push_back(capability);
+  return found;
 }
 
 const char *VulkanFeatures::extensionFor(Capability capability) {

@@ -39,10 +39,9 @@ Id Builder::glslInstructions() {
 }
 
 Id Builder::declare(spv::Op opcode, Id type, const Operands &operands) {
-  Id &id = declared[{opcode, type, operands}];
-  if (!id)
-    id = declareDistinct(opcode, type, operands);
-  return id;
+  if (const auto found = declared.find(std::tie(opcode, type, operands)); found != declared.end())
+    return found->second;
+  return declared[{opcode, type, operands}] = declareDistinct(opcode, type, operands);
 }
 
 Id Builder::adopt(const Instruction &declaration) {
@@ -60,6 +59,13 @@ void Builder::forgetRemoved() {
   for (const Instruction &global : module.globals)
     isPresent[global.result.value] = true;
   std::erase_if(declared, [&](const auto &entry) { return !isPresent[entry.second.value]; });
+  wordTypeId = {};
+}
+
+Id Builder::wordType() {
+  if (!wordTypeId)
+    wordTypeId = integerType(32);
+  return wordTypeId;
 }
 
 Id Builder::vectorType(Id element, unsigned lanes) {

@@ -2,7 +2,9 @@ add_spvfit_library(SPIRV
   SOURCES
     Builder.cpp
     Cleanup.cpp
+    Index.cpp
     Module.cpp
+    Operands.cpp
     Parse.cpp
     Reflection.cpp
     Tools.cpp

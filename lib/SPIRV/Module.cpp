@@ -43,6 +43,10 @@ std::string readString(std::span<const Operand> operands) {
   return text;
 }
 
+Id Function::id() const {
+  return std::ranges::find(header, spv::OpFunction, &Instruction::opcode)->result;
+}
+
 void Module::forEachInstruction(const std::function<void(Instruction &)> &visit) {
   for (Instructions *section : {&capabilities, &extensions, &imports, &memoryModel, &entryPoints,
                                 &executionModes, &debug, &annotations, &globals})

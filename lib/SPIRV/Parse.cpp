@@ -54,6 +54,7 @@ Instruction decode(const spv_parsed_instruction_t &parsed) {
   Instruction instruction{
       static_cast<spv::Op>(parsed.opcode), {parsed.type_id}, {parsed.result_id}, {}};
   const size_t skipped = (parsed.type_id != 0 ? 1 : 0) + (parsed.result_id != 0 ? 1 : 0);
+  instruction.operands.reserve(parsed.num_words - 1 - skipped);
   for (const spv_parsed_operand_t &operand :
        std::span(parsed.operands, parsed.num_operands).subspan(skipped)) {
     const bool isId = operand.type == SPV_OPERAND_TYPE_ID ||

@@ -28,14 +28,10 @@ DeviceInfo describe(vk::PhysicalDevice device) {
                   {}};
   VulkanFeatures features;
   vkGetPhysicalDeviceFeatures2(device, &features.chain());
-  for (Capability capability : allCapabilities())
-    if (features[capability] == VK_TRUE)
-      info.capabilities.push_back(capability);
+  info.capabilities = features.enabled();
   info.hasWorkgroupInt64Atomics = features.workgroupInt64Atomics() == VK_TRUE;
-  const vk::PhysicalDeviceLimits &limits = properties.limits;
-  info.pushConstantBytes = limits.maxPushConstantsSize;
-  info.limits = {limits.maxComputeSharedMemorySize, limits.maxComputeWorkGroupInvocations,
-                 limits.maxComputeWorkGroupSize, limits.maxPerStageDescriptorStorageBuffers};
+  info.pushConstantBytes = properties.limits.maxPushConstantsSize;
+  info.limits = limitsOf(properties.limits);
   return info;
 }
 

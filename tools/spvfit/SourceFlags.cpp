@@ -36,17 +36,12 @@ Status TargetFlags::resolve(CompileOptions &options) const {
   const Result<Target> named = device.empty() ? Target() : targetForDevice(device, profile);
   if (!named)
     return named.error();
-  Result<Target> target = environment.empty() ? named : Target::forEnvironment(environment);
+  Result<Target> target = environment.empty() ? named : named->inEnvironment(environment);
   if (!target)
     return target.error();
   if (!device.empty() && target->api() != Api::Vulkan)
     return Diagnostic{"--device names a Vulkan device, so --target-env cannot be " + environment};
 
-  target->maxPushConstantBytes = named->maxPushConstantBytes;
-  target->limits = named->limits;
-  for (Capability capability : allCapabilities())
-    if (named->has(capability))
-      target->enable(capability);
   for (const std::string &name : capabilities)
     if (Status status = target->enable(name); !status)
       return status;

@@ -41,6 +41,18 @@ TEST(Target, EmbeddedOpenCLLacksInt64) {
   EXPECT_FALSE(Target::forEnvironment("vulkan9"));
 }
 
+TEST(Target, KeepsWhatItHasInAnotherEnvironment) {
+  Target target = Target().enable(Capability::Float16);
+  target.maxPushConstantBytes = 256;
+  target.limits.workgroupBytes = 32768;
+  const Target moved = *target.inEnvironment("opencl2.2");
+  EXPECT_EQ(moved.api(), Api::OpenCL);
+  EXPECT_TRUE(moved.has(Capability::Float16) && moved.has(Capability::Int64));
+  EXPECT_EQ(moved.maxPushConstantBytes, 256U);
+  EXPECT_EQ(moved.limits.workgroupBytes, 32768U);
+  EXPECT_FALSE(target.inEnvironment("vulkan9"));
+}
+
 TEST(TypePlan, CutsVectorsAndElements) {
   const Target vulkan;
   EXPECT_EQ(planType(vulkan, Scalar::f32(), 9).pieces,

@@ -63,6 +63,8 @@ public:
   /// Plain Vulkan 1.1: 32-bit only.
   Target();
   static Result<Target> forEnvironment(std::string_view name);
+  /// The same capabilities and limits, and what that environment guarantees.
+  Result<Target> inEnvironment(std::string_view name) const;
 
   const Environment &environment() const { return *env; }
   Api api() const { return env->api; }

@@ -5,6 +5,7 @@
 #ifndef SPVFIT_CORE_TYPE_H
 #define SPVFIT_CORE_TYPE_H
 
+#include <bit>
 #include <cstdint>
 #include <string>
 
@@ -28,6 +29,8 @@ struct Scalar {
   constexpr bool isFloat() const { return exponentBits != 0; }
   constexpr unsigned fractionBits() const { return width - exponentBits - 1; }
   constexpr unsigned bias() const { return (1U << (exponentBits - 1)) - 1; }
+  /// The next power of two, where a source's layout does not say otherwise.
+  constexpr unsigned bytesInMemory() const { return std::bit_ceil((width + 7) / 8); }
   bool operator==(const Scalar &) const = default;
 
   /// "i33", "f16", "bf16".

@@ -21,12 +21,17 @@ struct Report;
 /// that the module does not use are ignored; text is refused.
 using ConstantValue = std::variant<std::string, std::vector<uint8_t>>;
 
+/// What SPIRV-Tools' validator sees, which is where most of the time goes. It cannot be given an
+/// input with extended types, so whatever the choice it gets the output of those.
+enum class Validation : uint8_t { InputAndOutput, Input, None };
+
 struct RewriteOptions {
   Target target;
   /// By SpecId. These become plain constants.
   std::map<uint32_t, ConstantValue> frozenConstants = {};
   /// The others do too, at their default values.
   bool freezesDefaults = false;
+  Validation validation = Validation::InputAndOutput;
   /// If set, this gets the entries of a report, even if the module is then refused.
   Report *report = nullptr;
 };
@@ -39,11 +44,11 @@ struct Rewritten {
   bool isLegalized = false;
 };
 
-/// Success means that the words passed the validator. A module that fits, with
-/// nothing to freeze, comes back as it was.
+/// By default, success means that the words passed the validator. A module that
+/// fits, with nothing to freeze, comes back as it was.
 Result<Rewritten> rewrite(const spirv::Words &words, const RewriteOptions &options);
 
-/// Whether the module uses what the target lacks. This does not validate it.
+/// Whether the module uses what the target lacks, or is not SPIR-V. This does not validate it.
 bool needsRewriting(const spirv::Words &words, const Target &target);
 
 } // namespace spvfit

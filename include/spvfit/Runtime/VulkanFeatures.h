@@ -10,6 +10,7 @@
 #include <vulkan/vulkan_core.h>
 
 #include <functional>
+#include <vector>
 
 namespace spvfit {
 
@@ -20,6 +21,11 @@ void forEachFeature(VkPhysicalDeviceFeatures &features, const FeatureVisitor &vi
 
 /// The newest environment of a Vulkan version, with no optional capability.
 Target targetForVersion(uint32_t apiVersion);
+/// Int64Atomics among the features is the one for buffers. A target has 64-bit
+/// atomics in all memory or in none, so it also takes the one for workgroups.
+void enableFeatures(Target &target, std::span<const Capability> features,
+                    bool hasWorkgroupInt64Atomics);
+DeviceLimits limitsOf(const VkPhysicalDeviceLimits &limits);
 
 /// A chain of feature structures, all off, to query or to create a device with.
 class VulkanFeatures {
@@ -32,6 +38,8 @@ public:
   VkBool32 &operator[](Capability capability);
   /// Int64Atomics is two features: the one above for buffers, and this.
   VkBool32 &workgroupInt64Atomics() { return atomic64.shaderSharedInt64Atomics; }
+  /// Those for which operator[] is true.
+  std::vector<Capability> enabled();
   /// Null if Vulkan 1.1 needs none.
   static const char *extensionFor(Capability capability);
 

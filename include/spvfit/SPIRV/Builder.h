@@ -36,7 +36,7 @@ public:
   Id boolType() { return declare(spv::OpTypeBool, {}, {}); }
   /// Unsigned. The caller requires whichever capability its use of it needs.
   Id integerType(unsigned width) { return declare(spv::OpTypeInt, {}, {width, 0U}); }
-  Id wordType() { return integerType(32); }
+  Id wordType();
   /// One lane gives the element type.
   Id vectorType(Id element, unsigned lanes);
   Id pointerType(spv::StorageClass storage, Id pointee);
@@ -49,9 +49,11 @@ public:
   Module &module;
 
 private:
-  std::map<std::tuple<spv::Op, Id, Operands>, Id> declared;
+  std::map<std::tuple<spv::Op, Id, Operands>, Id, std::less<>> declared;
   std::set<std::pair<Id, Operands>> decorated;
   Id glsl;
+  /// Nearly every instruction asks for it.
+  Id wordTypeId;
 };
 
 } // namespace spvfit::spirv

@@ -5,9 +5,10 @@
 #ifndef SPVFIT_SPIRV_MODULE_H
 #define SPVFIT_SPIRV_MODULE_H
 
+#include "spvfit/SPIRV/Operands.h"
+
 #include <spirv/unified1/spirv.hpp>
 
-#include <compare>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -18,25 +19,6 @@
 namespace spvfit::spirv {
 
 using Words = std::vector<uint32_t>;
-
-/// A result id; the default is none.
-struct Id {
-  uint32_t value = 0;
-  explicit operator bool() const { return value != 0; }
-  auto operator<=>(const Id &) const = default;
-};
-
-/// One word of an instruction, which knows whether it names another.
-struct Operand {
-  Operand(Id id) : word(id.value), isId(true) {}
-  Operand(uint32_t literal) : word(literal) {}
-  Id id() const { return {word}; }
-  auto operator<=>(const Operand &) const = default;
-
-  uint32_t word;
-  bool isId = false;
-};
-using Operands = std::vector<Operand>;
 
 void appendString(Operands &operands, std::string_view text);
 /// The string at the start of the operands.
@@ -56,6 +38,8 @@ struct Block {
 };
 
 struct Function {
+  Id id() const;
+
   /// OpFunction and its OpFunctionParameters.
   Instructions header;
   std::vector<Block> blocks;

@@ -4,9 +4,11 @@
 
 #include "spvfit.hpp"
 #include "spvfit/SPIRV/Tools.h"
+#include "spvfit_vulkan.h"
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <future>
 
 namespace spvfit {
@@ -80,6 +82,62 @@ TEST(Api, RejectsBadArguments) {
   SpvfitResult *result = nullptr;
   EXPECT_EQ(spvfitRewrite(nullptr, nullptr, 0, &result), SPVFIT_INVALID_ARGUMENT);
   EXPECT_EQ(spvfitGetDiagnostic(result, 0), nullptr);
+}
+
+TEST(Api, ReadsEitherByteOrderAndNothingElse) {
+  spirv::Words swapped = shader();
+  for (uint32_t &word : swapped)
+    std::ranges::reverse(std::as_writable_bytes(std::span(&word, 1)));
+  api::Options options;
+  EXPECT_TRUE(options.needsRewriting(swapped));
+  options.enableCapability("Int64");
+  EXPECT_FALSE(options.needsRewriting(swapped));
+  EXPECT_TRUE(options.needsRewriting(spirv::Words(8)));
+  EXPECT_TRUE(options.needsRewriting(spirv::Words{spv::MagicNumber}));
+}
+
+TEST(Api, ValidatesWhatItIsAskedTo) {
+  // Only the validator minds that Vulkan has no such capability.
+  const std::string invalid = "OpCapability Linkage\n";
+  const spirv::Words emptyOnceFrozen = *spirv::assemble(R"(
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    OpDecorate %length SpecId 0
+    %void = OpTypeVoid
+    %signature = OpTypeFunction %void
+    %word = OpTypeInt 32 0
+    %length = OpSpecConstant %word 1
+    %array = OpTypeArray %word %length
+    %main = OpFunction %void None %signature
+    %entry = OpLabel
+    OpReturn
+    OpFunctionEnd)",
+                                                        Target());
+  const spirv::Words expected = wordsOf(api::Options().rewrite(shader()));
+  for (SpvfitValidation validation :
+       {SPVFIT_VALIDATE_INPUT_AND_OUTPUT, SPVFIT_VALIDATE_INPUT, SPVFIT_VALIDATE_NOTHING}) {
+    api::Options options;
+    ASSERT_TRUE(options.setValidation(validation));
+    options.freezeConstant(0, std::array<std::byte, 4>{});
+    EXPECT_EQ(wordsOf(options.rewrite(shader())), expected);
+    EXPECT_EQ(!options.rewrite(emptyOnceFrozen), validation == SPVFIT_VALIDATE_INPUT_AND_OUTPUT);
+    EXPECT_EQ(!options.rewrite(shader(invalid)), validation != SPVFIT_VALIDATE_NOTHING);
+    EXPECT_FALSE(options.rewrite(shader(invalid + "OpCapability Vector16")));
+  }
+}
+
+TEST(Api, NoExceptionReachesTheCaller) {
+  api::Options options;
+  const auto throws = [](VkInstance, const char *) -> PFN_vkVoidFunction {
+    throw std::runtime_error("no function");
+  };
+  int handle = 0;
+  EXPECT_EQ(spvfitSetTargetFromDevice(options.get(), throws, reinterpret_cast<VkInstance>(&handle),
+                                      VK_API_VERSION_1_1,
+                                      reinterpret_cast<VkPhysicalDevice>(&handle)),
+            SPVFIT_INTERNAL_ERROR);
 }
 
 TEST(Api, ThreadsMayShareOptions) {

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// The execution modes that say how floats round and whether subnormals are flushed.
+
+#include "Rewriter.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+namespace spvfit::rewriter {
+namespace {
+
+constexpr spv::ExecutionMode truncates = spv::ExecutionModeRoundingModeRTZ;
+constexpr spv::ExecutionMode flushes = spv::ExecutionModeDenormFlushToZero;
+
+} // namespace
+
+Status Rewriter::fitFloatModes() {
+  if (!target.hasScalar(Scalar::f16()) && (input.countEntryPointsWith(truncates, 16) != 0 ||
+                                           input.countEntryPointsWith(flushes, 16) != 0))
+    return Diagnostic{"emulated f16 rounds to nearest even and keeps subnormals, so "
+                      "RoundingModeRTZ and DenormFlushToZero need the Float16 capability"};
+  std::erase_if(output.module.executionModes, [&](const Instruction &mode) {
+    return wordAt(mode, 1) >= spv::ExecutionModeDenormPreserve && wordAt(mode, 1) <= truncates &&
+           wordAt(mode, 2) != 32 &&
+           !target.hasScalar(wordAt(mode, 2) == 16 ? Scalar::f16() : Scalar::f64());
+  });
+  return Success{};
+}
+
+Status Rewriter::checkFloatModes(const Instruction &emulated) {
+  const Scalar format = input.type(emulated.type).scalar;
+  if (!format.isFloat())
+    return Success{};
+  const spv::Op opcode = emulated.opcode;
+  const size_t numTruncating = input.countEntryPointsWith(truncates, format.width);
+  if ((opcode == spv::OpConvertUToF || opcode == spv::OpConvertSToF) && numTruncating != 0 &&
+      numTruncating != input.module.entryPoints.size())
+    return refuse(emulated, "an emulated conversion rounds in one way, and only some entry points "
+                            "have RoundingModeRTZ; give them modules of their own");
+
+  const bool scales = opcode == spv::OpExtInst && wordAt(emulated, 1) == GLSLstd450Ldexp;
+  const bool narrows =
+      opcode == spv::OpFConvert && format.width < input.typeOf(idAt(emulated, 0)).scalar.width;
+  const bool isFlushed = input.countEntryPointsWith(flushes, format.width) != 0;
+  if (scales && (numTruncating != 0 || isFlushed))
+    return refuse(emulated, "its emulation follows neither RoundingModeRTZ nor DenormFlushToZero; "
+                            "give it a 32-bit exponent");
+  if (narrows && isFlushed)
+    return refuse(emulated, "its emulation does not follow DenormFlushToZero; remove that mode, or "
+                            "the FPRoundingMode decoration");
+  return Success{};
+}
+
+} // namespace spvfit::rewriter
