@@ -12,6 +12,16 @@
 namespace spvfit {
 namespace {
 
+constexpr unsigned maxListedUsers = 8;
+
+template <typename Slot, typename Stop>
+Slot &probe(std::vector<Slot> &table, uint32_t hash, Stop stopsAt) {
+  size_t at = hash & (table.size() - 1);
+  while (!stopsAt(table[at]))
+    at = (at + 1) & (table.size() - 1);
+  return table[at];
+}
+
 bool commutes(Opcode opcode) {
   using enum Opcode;
   return opcode == Add || opcode == Mul || opcode == MulHigh || opcode == Carry || opcode == And ||
@@ -34,35 +44,42 @@ bool allConstant(std::span<const Node> nodes) {
 Graph::Graph(unsigned wordBits) : hasFloats(wordBits == 32), width(wordBits) {}
 Graph::~Graph() = default;
 
-Graph::Slot &Graph::slotFor(Opcode opcode, bool isFlag, uint32_t immediate,
-                            std::span<const Node> operands) {
-  auto probe = [&](uint32_t hash, auto isSought) -> Slot & {
-    size_t at = hash & (shared.size() - 1);
-    while (shared[at].id != noNode && !isSought(shared[at]))
-      at = (at + 1) & (shared.size() - 1);
-    shared[at].hash = hash;
-    return shared[at];
-  };
-  if (shared.size() <= 2 * entries.size())
-    for (const Slot &slot :
-         std::exchange(shared, std::vector<Slot>(std::bit_ceil(4 * entries.size() + 64))))
-      if (slot.id != noNode)
-        probe(slot.hash, [](const Slot &) { return false; }) = slot;
+void Graph::growTable() {
+  numTaken = std::ranges::count_if(table, [](const Slot &slot) { return slot.id != noNode; });
+  for (const Slot &slot : std::exchange(table, std::vector<Slot>(std::bit_ceil(4 * numTaken + 64))))
+    if (slot.id != noNode)
+      probe(table, slot.hash, [](const Slot &other) { return other.id == noNode; }) = slot;
+}
 
+uint32_t &Graph::placeOf(Opcode opcode, bool isFlag, uint32_t immediate,
+                         std::span<const Node> operands) {
+  auto isSought = [&](uint32_t id) {
+    const Entry &entry = entries[id];
+    return entry.opcode == opcode && entry.isFlag == isFlag && entry.immediate == immediate &&
+           std::ranges::equal(operands,
+                              std::span(operandIds).subspan(entry.firstOperand, entry.numOperands),
+                              {}, &Node::id);
+  };
+  if (!operands.empty()) {
+    uint32_t *link = &entries[std::ranges::max(operands, {}, &Node::id).id()].firstUser;
+    for (unsigned length = 0; length < maxListedUsers; ++length, link = &entries[*link].nextUser)
+      if (*link == noNode || isSought(*link))
+        return *link;
+  }
+
+  if (table.size() <= 2 * numTaken)
+    growTable();
   constexpr uint64_t goldenRatio = 0x9E3779B97F4A7C15;
   uint64_t mixed = (uint64_t{immediate} << 8 | static_cast<uint8_t>(opcode)) * goldenRatio;
   for (Node operand : operands)
     mixed = (std::rotl(mixed, 5) ^ operand.id()) * goldenRatio;
   const uint32_t hash = mixed >> 32;
-  return probe(hash, [&](const Slot &slot) {
-    if (slot.hash != hash)
-      return false;
-    const Entry &entry = entries[slot.id];
-    return entry.opcode == opcode && entry.isFlag == isFlag && entry.immediate == immediate &&
-           std::ranges::equal(operands,
-                              std::span(operandIds).subspan(entry.firstOperand, entry.numOperands),
-                              {}, &Node::id);
+  Slot &slot = probe(table, hash, [&](const Slot &other) {
+    return other.id == noNode || (other.hash == hash && isSought(other.id));
   });
+  slot.hash = hash;
+  numTaken += slot.id == noNode ? 1 : 0;
+  return slot.id;
 }
 
 Node Graph::append(Opcode opcode, bool isFlag, std::span<const Node> operands, uint32_t immediate,
@@ -78,10 +95,11 @@ Node Graph::append(Opcode opcode, bool isFlag, std::span<const Node> operands, u
 Node Graph::constant(uint32_t value, bool isFlag) {
   const uint32_t mask = isFlag ? 1 : wordMask();
   value &= mask;
-  Slot &slot = slotFor(Opcode::Constant, isFlag, value, {});
-  if (slot.id == noNode)
-    slot.id = append(Opcode::Constant, isFlag, {}, value, {~value & mask, value}).id();
-  return {*this, slot.id};
+  uint32_t &id = placeOf(Opcode::Constant, isFlag, value, {});
+  if (id != noNode)
+    return {*this, id};
+  id = size();
+  return append(Opcode::Constant, isFlag, {}, value, {~value & mask, value});
 }
 
 Node Graph::word(uint32_t value) { return constant(value, false); }
@@ -109,7 +127,7 @@ Node Graph::create(Opcode opcode, Node a, Node b, Node c) {
     return constant(evaluate(opcode, width, values).value_or(0), isFlag);
   }
 
-  if (const uint32_t id = slotFor(opcode, isFlag, 0, operands).id; id != noNode)
+  if (const uint32_t id = placeOf(opcode, isFlag, 0, operands); id != noNode)
     return {*this, id};
 
   const unsigned bits = isFlag ? 1 : width;
@@ -118,7 +136,7 @@ Node Graph::create(Opcode opcode, Node a, Node b, Node c) {
     return constant(known.ones, isFlag);
   if (Node simpler = fold(opcode, a, b, c))
     return simpler;
-  slotFor(opcode, isFlag, 0, operands).id = size();
+  placeOf(opcode, isFlag, 0, operands) = size();
   return append(opcode, isFlag, operands, 0, known);
 }
 

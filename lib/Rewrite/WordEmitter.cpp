@@ -50,10 +50,6 @@ spv::Op instructionFor(Node node) {
     return spv::OpBitCount;
   case Opcode::BitReverse:
     return spv::OpBitReverse;
-  case Opcode::IntToFloat:
-    return spv::OpConvertSToF;
-  case Opcode::WordToFloat:
-    return spv::OpConvertUToF;
   case Opcode::FloatAdd:
     return spv::OpFAdd;
   case Opcode::FloatMul:
@@ -231,8 +227,10 @@ Id WordEmitter::emit(Node node, std::span<const Id> operands) {
     return output.compute(spv::OpExtInst, type,
                           {builder.glslInstructions(), GLSLstd450FindUMsb, all[0]});
   case Opcode::IntToFloat:
+    return computeFloat(spv::OpConvertSToF,
+                        {output.compute(spv::OpBitcast, builder.signedType(32), all)});
   case Opcode::WordToFloat:
-    return computeFloat(instructionFor(node), all);
+    return computeFloat(spv::OpConvertUToF, all);
   case Opcode::FloatAdd:
   case Opcode::FloatMul:
   case Opcode::FloatDiv:

@@ -175,10 +175,19 @@ void FunctionWriter::writeHighPart(Instruction &result, spv::Op opcode, Value *a
 }
 
 void FunctionWriter::writeCast(CastInst &cast) {
-  if (cast.getSrcTy()->isIntOrIntVectorTy(1))
+  const Type *from = cast.getSrcTy();
+  if (from->isIntOrIntVectorTy(1)) {
     writeFromBoolean(cast);
-  else
-    define(cast, lookUp(opcodes, cast.getOpcode()), idsOf(cast.operands()));
+    return;
+  }
+  spirv::Operands operands = idsOf(cast.operands());
+  if (isa<SIToFPInst>(cast)) {
+    Id type = builder.signedType(from->getScalarSizeInBits());
+    if (const auto *vector = dyn_cast<FixedVectorType>(from))
+      type = builder.vectorType(type, vector->getNumElements());
+    operands = {emit(spv::OpBitcast, type, operands)};
+  }
+  define(cast, lookUp(opcodes, cast.getOpcode()), operands);
 }
 
 void FunctionWriter::writeFromBoolean(CastInst &cast) {

@@ -109,6 +109,8 @@ Result<std::vector<DeviceInfo>> listOpenCLDevices() {
 }
 
 Result<std::vector<Bytes>> runOnOpenCL(const Dispatch &dispatch) {
+  // PoCL 7.1 would repeat a load after a loop, even past a store to the same place.
+  setenv("POCL_PREGION_VALUE_REMAT", "0", /*overwrite=*/0);
   try {
     const std::vector<cl::Device> devices = usableDevices();
     const Result<size_t> chosen = chooseDevice(describe(devices), dispatch);

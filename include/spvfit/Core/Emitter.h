@@ -20,6 +20,8 @@ public:
 
   /// Emits whatever `root` needs that is not yet available.
   Value materialize(Node root) {
+    if (const Value value = slot(root))
+      return value;
     Nodes stack{root};
     std::vector<Value> operands;
     while (!stack.empty()) {

@@ -155,6 +155,7 @@ public:
 private:
   friend class Node;
 
+  static constexpr uint32_t noNode = ~0U;
   struct Entry {
     Opcode opcode;
     bool isFlag;
@@ -162,18 +163,21 @@ private:
     uint32_t firstOperand;
     uint32_t immediate;
     KnownBits known;
+    /// A short list of the nodes whose newest operand is this one.
+    uint32_t firstUser = noNode;
+    uint32_t nextUser = noNode;
   };
-  static constexpr uint32_t noNode = ~0U;
-  /// A place in the table of shared nodes. It is open-addressed, because a large
-  /// function looks up millions.
+  /// A place in the table, which is open-addressed.
   struct Slot {
     uint32_t hash = 0;
     uint32_t id = noNode;
   };
 
-  /// The slot of the node with this opcode, immediate and operands, or the free one where it would
-  /// go.
-  Slot &slotFor(Opcode opcode, bool isFlag, uint32_t immediate, std::span<const Node> operands);
+  /// Holds the id of the node with this opcode, immediate and operands, or `noNode` where it would
+  /// go. Most nodes hang on their newest operand, which is still in the cache; the table has the
+  /// rest.
+  uint32_t &placeOf(Opcode opcode, bool isFlag, uint32_t immediate, std::span<const Node> operands);
+  void growTable();
   Node append(Opcode opcode, bool isFlag, std::span<const Node> operands, uint32_t immediate,
               KnownBits known);
   Node constant(uint32_t value, bool isFlag);
@@ -183,7 +187,9 @@ private:
   unsigned width;
   std::vector<Entry> entries;
   std::vector<uint32_t> operandIds;
-  std::vector<Slot> shared;
+  std::vector<Slot> table;
+  /// At least the number of its slots that are taken.
+  size_t numTaken = 0;
   std::vector<std::unique_ptr<Routine>> routines;
   /// From a routine's index and its arguments' ids to the results.
   std::map<std::vector<uint32_t>, Nodes> calls;

@@ -36,6 +36,8 @@ public:
   Id boolType() { return declare(spv::OpTypeBool, {}, {}); }
   /// Unsigned. The caller requires whichever capability its use of it needs.
   Id integerType(unsigned width) { return declare(spv::OpTypeInt, {}, {width, 0U}); }
+  /// For the operand of OpConvertSToF: spirv-opt, and so SwiftShader, folds that by its type.
+  Id signedType(unsigned width) { return declare(spv::OpTypeInt, {}, {width, 1U}); }
   Id wordType();
   /// One lane gives the element type.
   Id vectorType(Id element, unsigned lanes);
