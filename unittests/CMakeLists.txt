@@ -9,6 +9,7 @@ add_executable(spvfit-unittests
   Core/IntegerTest.cpp
   Core/LanesTest.cpp
   Core/PairedLanesTest.cpp
+  Core/PowerTest.cpp
   Core/StoreRunsTest.cpp
   Core/TargetTest.cpp
   Core/TestSupport.cpp)

@@ -3,6 +3,7 @@
 #include "spvfit/Core/Atomic.h"
 
 #include "spvfit/Core/Recipes.h"
+#include "spvfit/Core/Target.h"
 
 namespace spvfit {
 namespace {
@@ -67,7 +68,8 @@ Integer updateAlone(Memory &memory, const Address &address, unsigned bits, const
 Integer updateByRetry(Memory &memory, const Field &field, const Update &update) {
   const Node seen = memory.retryUpdate(field.cell, [&](Node word) {
     const Integer old = field.readFrom(Integer(word));
-    return word ^ field.inPlace(old ^ update(old)).lowWord();
+    const Integer next = update(old);
+    return field.fillsCell() ? next.lowWord() : word ^ field.inPlace(old ^ next).lowWord();
   });
   return field.readFrom(Integer(seen));
 }
@@ -117,6 +119,12 @@ Integer compareExchange(Memory &memory, const Address &address, const Integer &e
   return updateByRetry(memory, field, update);
 }
 
+Integer atomicModify(Memory &memory, const Address &address, unsigned bits, const Update &update) {
+  if (isExclusive(memory))
+    return updateAlone(memory, address, bits, update);
+  return updateByRetry(memory, Field(memory, address, bits), update);
+}
+
 void splitAtomicUpdate(Memory &memory, const Address &address, AtomicOp op, const Integer &value) {
   const unsigned wordBits = address.index.bits();
   const Address aligned{address.index, address.unitBits, value.width()};
@@ -162,6 +170,17 @@ Status AccessCensus::allowsSplitting() const {
   if (objection != nullptr)
     return Diagnostic{objection};
   return Success{};
+}
+
+Status AccessCensus::checkSplit(const Target &target, unsigned bits) const {
+  if (objection == nullptr)
+    return Success{};
+  std::string lack = "the target lacks Int64Atomics";
+  if (bits > 64)
+    lack = "no device has atomics this wide";
+  else if (target.hasAtomic(bits))
+    lack = "Int64Atomics cannot reach this memory, which is also accessed as other types";
+  return Diagnostic{lack + ", and 32-bit atomics would not be exact: " + objection};
 }
 
 } // namespace spvfit

@@ -22,6 +22,7 @@ add_spvfit_library(Core
     Operation.cpp
     Overflow.cpp
     PairedLanes.cpp
+    Power.cpp
     Report.cpp
     Shift.cpp
     Spelling.cpp

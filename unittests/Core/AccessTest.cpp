@@ -5,6 +5,8 @@
 
 #include "TestSupport.h"
 #include "spvfit/Core/Atomic.h"
+#include "spvfit/Core/Recipes.h"
+#include "spvfit/Core/Target.h"
 
 #include <gtest/gtest.h>
 
@@ -175,6 +177,10 @@ TEST(Atomic, NarrowOperationsLeaveNeighboursAlone) {
 
     atomicStore(memory, address, memory.input(before));
     EXPECT_EQ(memory.ownValue(), before);
+
+    auto multiply = [&](const Integer &old) { return old * memory.input(value); };
+    EXPECT_EQ(memory.evaluate(atomicModify(memory, address, count, multiply)), before);
+    EXPECT_EQ(memory.ownValue(), before * value);
     EXPECT_TRUE(memory.othersAreIntact());
   }
 }
@@ -205,6 +211,18 @@ TEST(Atomic, TheCensusAllowsOnlyOneUnobservedCommutingKind) {
   EXPECT_FALSE(allowsAfterAnAdd([](auto &c) { c.addUpdate(AtomicOp::Add, 64, false, false); }));
   EXPECT_FALSE(allowsAfterAnAdd([](auto &c) { c.addUpdate(AtomicOp::Add, 64, true, true); }));
   EXPECT_FALSE(allowsAfterAnAdd([](auto &c) { c.addOtherAccess(); }));
+}
+
+TEST(Atomic, ARefusedSplitNamesWhatIsMissing) {
+  AccessCensus census;
+  EXPECT_TRUE(census.checkSplit(Target(), 64));
+  census.object("why");
+  EXPECT_EQ(census.checkSplit(Target(), 64).error().message,
+            "the target lacks Int64Atomics, and 32-bit atomics would not be exact: why");
+  EXPECT_TRUE(census.checkSplit(Target(), 128).error().message.starts_with("no device"));
+  EXPECT_TRUE(census.checkSplit(Target().enable(Capability::Int64Atomics), 64)
+                  .error()
+                  .message.starts_with("Int64Atomics cannot reach"));
 }
 
 } // namespace

@@ -13,6 +13,8 @@
 
 namespace spvfit {
 
+class Target;
+
 // These take a value narrower than a word, or of a size that the device's
 // atomics have. Those that return a value return what the memory held.
 
@@ -21,6 +23,11 @@ void atomicStore(Memory &memory, const Address &address, const Integer &value);
 Integer atomicUpdate(Memory &memory, const Address &address, AtomicOp op, const Integer &value);
 Integer compareExchange(Memory &memory, const Address &address, const Integer &expected,
                         const Integer &desired);
+
+/// Replaces a value by any function of it, and returns what the memory held. In
+/// contended memory the value is at most a word.
+Integer atomicModify(Memory &memory, const Address &address, unsigned bits,
+                     const std::function<Integer(const Integer &old)> &update);
 
 /// Applies a wide update one word at a time. The memory is right once all
 /// updates have finished, provided that AccessCensus allows the split.
@@ -32,13 +39,15 @@ class AccessCensus {
 public:
   void addUpdate(AtomicOp op, unsigned bits, bool isRelaxed, bool isResultUsed);
   void addOtherAccess();
+  /// Rules out a split, for a reason that outlives the census. The first reason counts.
+  void object(const char *reason);
 
   /// Success if the updates can be split, or else the reason.
   Status allowsSplitting() const;
+  /// The same, as the whole refusal of an atomic that the device cannot do at once.
+  Status checkSplit(const Target &target, unsigned bits) const;
 
 private:
-  void object(const char *reason);
-
   std::optional<std::pair<AtomicOp, unsigned>> kind;
   const char *objection = nullptr;
 };
