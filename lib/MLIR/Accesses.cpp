@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Memory objects, and accesses to flat memrefs: from typed values to runs of
+// Allocations, and accesses to flat memrefs: from typed values to runs of
 // bits, which the core then moves through the object's cells.
 
 #include "Words.h"
@@ -14,9 +14,20 @@ namespace {
 
 using Kind = arith::AtomicRMWKind;
 
-/// In the order of AtomicOp's enumerators. MLIR has no subtraction, so none is asked for.
-constexpr std::array atomicKinds{Kind::assign, Kind::addi, Kind::addi, Kind::andi, Kind::ori,
-                                 Kind::xori,   Kind::mins, Kind::maxs, Kind::minu, Kind::maxu};
+using KindRow = std::pair<AtomicOp, Kind>;
+
+/// MLIR has no subtraction.
+constexpr auto atomicKinds = std::to_array<KindRow>({
+    {AtomicOp::Exchange, Kind::assign},
+    {AtomicOp::Add, Kind::addi},
+    {AtomicOp::And, Kind::andi},
+    {AtomicOp::Or, Kind::ori},
+    {AtomicOp::Xor, Kind::xori},
+    {AtomicOp::SMin, Kind::mins},
+    {AtomicOp::SMax, Kind::maxs},
+    {AtomicOp::UMin, Kind::minu},
+    {AtomicOp::UMax, Kind::maxu},
+});
 
 /// The cells of one flat memref, from the one in which an access starts.
 class Cells : public Memory {
@@ -42,9 +53,11 @@ public:
     atomicUpdate(cell, AtomicOp::Exchange, value);
   }
   Integer atomicUpdate(Cell cell, AtomicOp op, const Integer &value) override {
+    if (op == AtomicOp::Sub)
+      return atomicUpdate(cell, AtomicOp::Add, -value);
+    const Kind kind = std::ranges::find(atomicKinds, op, &KindRow::first)->second;
     const Value operand = words.exportScalar(type, value);
-    return words.importScalar(memref::AtomicRMWOp::create(b, atomicKinds[static_cast<size_t>(op)],
-                                                          operand, buffer, indexOf(cell)));
+    return words.importScalar(memref::AtomicRMWOp::create(b, kind, operand, buffer, indexOf(cell)));
   }
   Integer compareExchange(Cell cell, const Integer &expected, const Integer &desired) override {
     return retry(cell,
@@ -57,11 +70,11 @@ public:
 
   Integer retry(Cell cell, function_ref<Integer(const Integer &)> update) {
     auto loop = memref::GenericAtomicRMWOp::create(b, buffer, indexOf(cell));
-    const size_t mark = words.mark();
+    const size_t mark = words.emitter.mark();
     b.setInsertionPointToStart(&loop.body().front());
     const Integer next = update(words.importScalar(loop.getCurrentValue()));
     memref::AtomicYieldOp::create(b, words.exportScalar(type, next));
-    words.rewind(mark);
+    words.emitter.rewind(mark);
     b.setInsertionPointAfter(loop);
     return words.importScalar(loop.getResult());
   }
@@ -77,17 +90,6 @@ private:
   Value buffer;
   Type type;
   Integer base;
-};
-
-/// One cell that has been read already, so that the core can reach a field of it.
-class HeldCell : public Cells {
-public:
-  HeldCell(const Rewrite &r, Value buffer, const Integer &value)
-      : Cells(r, buffer, Sharing::Exclusive, value), value(value) {}
-  Integer load(Cell) override { return value; }
-  void store(Cell, const Integer &stored) override { value = stored; }
-
-  Integer value;
 };
 
 /// An access of `op`, whose last operands are a flat memref and a position in it.
@@ -142,20 +144,14 @@ public:
   LogicalResult update(Block &body) {
     auto [cells, address] = locate();
     const unsigned width = scalarOf(element).width;
-    auto apply = [&](Memory &memory) {
-      const Integer old = resize(spvfit::load(memory, address, bits), width);
-      spvfit::store(memory, address, resize(runBody(body, old), bits));
-      return old;
+    auto apply = [&](const Integer &old) {
+      return resize(runBody(body, resize(old, width)), bits);
     };
-    if (sharing == Sharing::Exclusive)
-      return r.finishWithLanes({apply(cells)});
-    const Cell cell = planAccess(cells.storage, address, bits).steps.front().cell;
-    HeldCell before(r, buffer, cells.retry(cell, [&](const Integer &seen) {
-      HeldCell held(r, buffer, seen);
-      apply(held);
-      return held.value;
-    }));
-    return r.finishWithLanes({resize(spvfit::load(before, address, bits), width)});
+    // checkAtomic has seen to it that a wide value in contended memory is one cell.
+    const Integer old = sharing == Sharing::Contended && bits > hostWordBits
+                            ? cells.retry({bits, address.index}, apply)
+                            : atomicModify(cells, address, bits, apply);
+    return r.finishWithLanes({resize(old, width)});
   }
 
 private:
@@ -222,40 +218,6 @@ LogicalResult convertReinterpretation(const Rewrite &r) {
   return success();
 }
 
-DenseElementsAttr packInitialValue(DenseElementsAttr values, MemRefType cells,
-                                   const Options &options) {
-  auto type = RankedTensorType::get(cells.getShape(), cells.getElementType());
-  if (values.getElementType() == cells.getElementType() && !values.empty())
-    return values.reshape(type);
-  const unsigned bits = storageBits(values.getElementType(), options);
-  const unsigned cellBits = cells.getElementTypeBitWidth();
-  APInt image(cells.getNumElements() * cellBits, 0);
-  for (auto [i, value] : enumerate(values.getValues<Attribute>())) {
-    auto number = dyn_cast<FloatAttr>(value);
-    const APInt field =
-        number ? number.getValue().bitcastToAPInt() : cast<IntegerAttr>(value).getValue();
-    image.insertBits(field.zextOrTrunc(bits), i * bits);
-  }
-  SmallVector<APInt> packed;
-  for (unsigned first = 0; first < image.getBitWidth(); first += cellBits)
-    packed.push_back(image.extractBits(cellBits, first));
-  return DenseElementsAttr::get(type.clone(IntegerType::get(type.getContext(), cellBits)), packed)
-      .bitcast(cells.getElementType());
-}
-
-LogicalResult convertGlobal(const Rewrite &r, memref::GlobalOp op) {
-  auto type = r.converter.convertType<MemRefType>(op.getType());
-  auto values = dyn_cast_if_present<DenseElementsAttr>(op.getInitialValueAttr());
-  if (!type || !type.hasStaticShape() || (!values && !op.isExternal() && !op.isUninitialized()))
-    return failure();
-  r.rewriter.modifyOpInPlace(op, [&] {
-    op.setType(type);
-    if (values)
-      op.setInitialValueAttr(packInitialValue(values, type, r.converter.options));
-  });
-  return success();
-}
-
 bool isFlatAccess(Operation *op) {
   if (!isa<memref::LoadOp, memref::StoreOp, vector::LoadOp, vector::StoreOp, memref::AtomicRMWOp,
            memref::GenericAtomicRMWOp>(op) ||
@@ -273,10 +235,10 @@ Value accessedMemRef(Operation *op) {
 
 std::optional<AtomicOp> decodeAtomic(Operation *op) {
   auto update = dyn_cast<memref::AtomicRMWOp>(op);
-  const auto *kind = update ? std::ranges::find(atomicKinds, update.getKind()) : atomicKinds.end();
-  if (kind == atomicKinds.end())
+  if (!update)
     return std::nullopt;
-  return static_cast<AtomicOp>(kind - atomicKinds.begin());
+  const auto *row = std::ranges::find(atomicKinds, update.getKind(), &KindRow::second);
+  return row != atomicKinds.end() ? std::optional(row->first) : std::nullopt;
 }
 
 LogicalResult checkAtomic(Operation *op, const LegalTypeConverter &converter) {
@@ -285,24 +247,18 @@ LogicalResult checkAtomic(Operation *op, const LegalTypeConverter &converter) {
       usage->sharing == Sharing::Exclusive)
     return success();
   const unsigned bits = storageBits(op->getResult(0).getType(), converter.options);
-  const Status splits = usage->census.allowsSplitting();
+  const Status splits = usage->census.checkSplit(converter.options.target, bits);
   auto cells = converter.convertType<MemRefType>(accessedMemRef(op).getType());
   if (splits || bits <= cells.getElementTypeBitWidth())
     return success();
-  StringRef lack = "the target lacks Int64Atomics";
-  if (bits > 64)
-    lack = "no device has atomics this wide";
-  else if (converter.options.target.hasAtomic(bits))
-    lack = "Int64Atomics cannot reach memory that is also viewed as other types";
-  return refuse(op, lack + ", and 32-bit atomics would not be exact: " + splits.error().message);
+  return refuse(op, splits.error().message);
 }
 
 LogicalResult convertMemoryOperation(const Rewrite &r) {
   if (isReinterpretation(r.op))
     return convertReinterpretation(r);
-  if (auto global = dyn_cast<memref::GlobalOp>(r.op))
-    return convertGlobal(r, global);
-  if (isa<memref::AllocOp, memref::AllocaOp, memref::GetGlobalOp, arith::SelectOp>(r.op) &&
+  if (isa<memref::AllocOp, memref::AllocaOp, memref::GetGlobalOp, arith::SelectOp, ub::PoisonOp>(
+          r.op) &&
       isa<MemRefType>(r.resultType())) {
     const Values operands = map_to_vector(r.operands, [](ValueRange one) { return one.front(); });
     return r.finish(

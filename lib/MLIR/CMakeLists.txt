@@ -14,6 +14,8 @@ add_spvfit_library(MLIR
     FlattenAccesses.cpp
     FlattenMemory.cpp
     Frontend.cpp
+    Globals.cpp
+    Inline.cpp
     Kernels.cpp
     Legalize.cpp
     Limits.cpp
@@ -24,8 +26,10 @@ add_spvfit_library(MLIR
     Translate.cpp
     TranslateArithmetic.cpp
     TranslateControl.cpp
+    TranslateGpu.cpp
     TypeConverter.cpp
     Views.cpp
+    WordOperations.cpp
     Words.cpp
   PUBLIC spvfit::Core spvfit::SharedLLVM ${SPVFIT_MLIR_LIBRARY}
   PRIVATE spvfit::LLVM)

@@ -10,6 +10,10 @@
 namespace spvfit::mlirhost {
 namespace {
 
+constexpr uint64_t maxVariableBytes = 1 << 24;
+/// A SPIR-V instruction, here the initializer, has at most 65,535 words.
+constexpr uint64_t maxInitializedBytes = uint64_t{65532} * 4;
+
 SmallVector<Type> typesOf(Operation *op) {
   SmallVector<Type> types(op->getResultTypes());
   append_range(types, op->getOperandTypes());
@@ -59,6 +63,44 @@ bool computes(Operation *op) {
              vector::OuterProductOp, vector::ScanOp, gpu::SubgroupReduceOp>(op);
 }
 
+/// Its type has passed checkType, so the size does not overflow.
+LogicalResult checkGlobal(memref::GlobalOp global, const Options &options) {
+  const Type element = global.getType().getElementType();
+  const uint64_t bytes =
+      llvm::divideCeil(global.getType().getNumElements() * paddedLaneCount(element, options) *
+                           storageBits(element, options),
+                       8);
+  auto values = dyn_cast_if_present<DenseElementsAttr>(global.getInitialValueAttr());
+  const bool hasInitializer = values && !isAllZeros(values);
+  const uint64_t limit = hasInitializer ? maxInitializedBytes : maxVariableBytes;
+  if (bytes <= limit)
+    return success();
+  return refuse(global,
+                Twine(hasInitializer ? "its initializer" : "it") + " is past the limit of " +
+                    Twine(limit) + " bytes; pass it as a buffer",
+                global.getType());
+}
+
+/// MLIR lets a transfer regroup the bits of the elements, and does not say how.
+LogicalResult checkTransfer(VectorTransferOpInterface transfer) {
+  const Type stored = transfer.getShapedType().getElementType();
+  const VectorType moved = transfer.getVectorType();
+  if (getElementTypeOrSelf(stored) == moved.getElementType() &&
+      shapeOf(stored) == moved.getShape().take_back(shapeOf(stored).size()))
+    return success();
+  return refuse(
+      transfer,
+      "the vector is not made of the memref's elements; move those, and use vector.bitcast", moved);
+}
+
+LogicalResult checkConstant(arith::ConstantOp constant) {
+  if (isa<BaseMemRefType>(constant.getType()))
+    return refuse(constant, "a constant has no address; write it as a memref.global");
+  if (isa<VectorType>(constant.getType()) && !isa<DenseElementsAttr>(constant.getValue()))
+    return refuse(constant, "write the constant as dense<...>");
+  return success();
+}
+
 LogicalResult checkOperation(Operation *op, const Options &options) {
   for (Type type : typesOf(op)) {
     Status status = checkType(type, options);
@@ -70,10 +112,12 @@ LogicalResult checkOperation(Operation *op, const Options &options) {
   if (auto narrowing = dyn_cast<arith::TruncFOp>(op);
       narrowing && narrowing.getRoundingmode() == arith::RoundingMode::to_nearest_away)
     return refuse(op, "SPIR-V cannot round ties away from zero; choose another rounding mode");
-  if (auto constant = dyn_cast<arith::ConstantOp>(op); constant &&
-                                                       isa<VectorType>(constant.getType()) &&
-                                                       !isa<DenseElementsAttr>(constant.getValue()))
-    return refuse(op, "write the constant as dense<...>");
+  if (auto constant = dyn_cast<arith::ConstantOp>(op))
+    return checkConstant(constant);
+  if (auto global = dyn_cast<memref::GlobalOp>(op))
+    return checkGlobal(global, options);
+  if (auto transfer = dyn_cast<VectorTransferOpInterface>(op))
+    return checkTransfer(transfer);
   return success();
 }
 
@@ -87,7 +131,8 @@ SmallVector<APInt> indexConstantsOf(Operation *op) {
     return {one.getValue()};
   if (auto many = dyn_cast_if_present<DenseIntElementsAttr>(value);
       many && many.getElementType().isIndex())
-    return SmallVector<APInt>(many.getValues<APInt>());
+    return many.isSplat() ? SmallVector{many.getSplatValue<APInt>()}
+                          : SmallVector<APInt>(many.getValues<APInt>());
   SmallVector<APInt> cases;
   if (auto choice = dyn_cast<scf::IndexSwitchOp>(op))
     for (int64_t key : choice.getCases())

@@ -5,6 +5,7 @@
 
 #include "Words.h"
 #include "spvfit/Core/Lanes.h"
+#include "spvfit/Core/Power.h"
 #include "spvfit/Core/Subgroup.h"
 
 namespace spvfit::mlirhost {
@@ -53,6 +54,14 @@ LogicalResult emulate(const Rewrite &r, const spvfit::Operation &operation) {
   for (auto [type, lanes] : zip(r.op->getResultTypes(), results))
     parts.push_back(r.words.exportLanes(type, lanes));
   return r.finish(parts);
+}
+
+LogicalResult convertPower(const Rewrite &r) {
+  Lanes lanes = r.lanesOf(0);
+  const Lanes exponents = r.lanesOf(1);
+  for (auto [lane, exponent] : zip(lanes, exponents))
+    lane = power(lane, exponent);
+  return r.finishWithLanes(lanes);
 }
 
 /// vector.fma has no scalar form, so a last odd lane gets a twin.
@@ -135,7 +144,7 @@ LogicalResult convertSubgroupOperation(const Rewrite &r) {
     return last->getResult(0);
   };
   auto exchange = [&](Node word) {
-    return r.words.importScalar(runOn(r.words.materialize(word))).lowWord();
+    return r.words.importScalar(runOn(r.words.emitter.materialize(word))).lowWord();
   };
   auto reduce = [&](GroupOp op, Node word) {
     const Node result = exchange(word);
@@ -179,6 +188,8 @@ LogicalResult convertComputation(const Rewrite &r) {
     return convertConstant(r, constant);
   if (isa<arith::BitcastOp, vector::BitCastOp>(r.op))
     return r.finishWithLanes(bitcastLanes(r.lanesOf(0), scalarOf(r.resultType()).width));
+  if (isa<math::IPowIOp>(r.op))
+    return convertPower(r);
   if (isLanewise(r.op))
     return convertLanewise(r);
   if (isSubgroupOperation(r.op))

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Brings control flow down to what MLIR's SPIR-V conversion takes: scf.for,
-// scf.if, scf.while, and functions of values with at most one result.
+// scf.if and scf.while.
 
 #include "Stages.h"
 
@@ -11,7 +11,6 @@
 #include <mlir/Dialect/Affine/IR/AffineOps.h>
 #include <mlir/Dialect/Affine/Transforms/Transforms.h>
 #include <mlir/IR/Dominance.h>
-#include <mlir/IR/IRMapping.h>
 #include <mlir/Transforms/RegionUtils.h>
 
 namespace spvfit::mlirhost {
@@ -140,57 +139,6 @@ void expandIndexSwitch(scf::IndexSwitchOp op) {
   replace(op, first.getResults());
 }
 
-class Inliner {
-public:
-  explicit Inliner(const Options &options) : options(options) {}
-
-  LogicalResult inlineInto(Operation *function) {
-    if (!isFinished.try_emplace(function, false).second)
-      return success();
-    for (func::CallOp call : collect<func::CallOp>(function)) {
-      auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr());
-      if (callee.isExternal())
-        continue;
-      if (failed(inlineInto(callee)))
-        return failure();
-      if (!isFinished[callee])
-        return refuse(call, "SPIR-V has no recursion; write it as a loop");
-      if (!mustInline(callee))
-        continue;
-      Builder b(call);
-      IRMapping copies;
-      copies.map(callee.getArguments(), call.getOperands());
-      for (Operation &op : callee.front().without_terminator())
-        b.clone(op, copies);
-      replace(call, map_to_vector(callee.front().getTerminator()->getOperands(),
-                                  [&](Value result) { return copies.lookup(result); }));
-      inlined.insert(callee);
-    }
-    isFinished[function] = true;
-    return success();
-  }
-
-  llvm::SetVector<Operation *> inlined;
-
-private:
-  bool mustInline(func::FuncOp callee) const {
-    const FunctionType type = callee.getFunctionType();
-    if (any_of(type.getInputs(), llvm::IsaPred<BaseMemRefType>) || type.getNumResults() > 1)
-      return true;
-    // Memory that the callee makes or names is placed and counted with its kernel's.
-    if (!collect<memref::GetGlobalOp>(callee).empty() || !collect<memref::AllocOp>(callee).empty())
-      return true;
-    return any_of(type.getResults(), [&](Type result) {
-      result = withoutIndex(result, options);
-      return !tryScalarOf(result) || partTypesOf(result, options.target).size() > 1;
-    });
-  }
-
-  const Options &options;
-  SymbolTableCollection symbols;
-  DenseMap<Operation *, bool> isFinished;
-};
-
 /// Bufferization threads a buffer through the loop that updates it in place.
 void forwardInvariantMemRefs(scf::ForOp loop) {
   for (auto [initial, carried, next, result] : zip(loop.getInitArgs(), loop.getRegionIterArgs(),
@@ -204,9 +152,15 @@ void forwardInvariantMemRefs(scf::ForOp loop) {
 
 void expandCountedLoop(scf::ForOp loop) {
   Builder b(loop);
+  const Value start = loop.getLowerBound();
   const Value end = loop.getUpperBound();
+  const Value step = loop.getStep();
   const Predicate less = loop.getUnsignedCmp() ? Predicate::ult : Predicate::slt;
-  Values initial{b.compare(less, loop.getLowerBound(), end), loop.getLowerBound()};
+  // The last step may wrap the counter, so a trip asks before it steps whether another follows.
+  const Value hasSecondTrip = b.compare(Predicate::ult, step, b.fold<arith::SubIOp>(end, start));
+  const Value lastStart =
+      b.fold<arith::SelectOp>(hasSecondTrip, b.fold<arith::SubIOp>(end, step), start);
+  Values initial{b.compare(less, start, end), start};
   append_range(initial, loop.getInitArgs());
   auto replacement = scf::WhileOp::create(
       b, ValueRange(initial).drop_front().getTypes(), initial,
@@ -216,14 +170,24 @@ void expandCountedLoop(scf::ForOp loop) {
       nullptr);
   replacement.getAfter().takeBody(loop.getRegion());
 
-  // The distance decides, because the last step may wrap the counter.
   Operation *yield = replacement.getAfterBody()->getTerminator();
   const Value counter = replacement.getAfterArguments().front();
   b.setInsertionPoint(yield);
-  yield->insertOperands(
-      0, {b.compare(Predicate::ult, loop.getStep(), arith::SubIOp::create(b, end, counter)),
-          arith::AddIOp::create(b, counter, loop.getStep())});
+  const Value continues = b.compare(less, counter, lastStart);
+  yield->insertOperands(0, {continues, arith::AddIOp::create(b, counter, step)});
   replace(loop, replacement.getResults().drop_front());
+}
+
+bool mayWrap(scf::ForOp loop) {
+  APInt step;
+  if (!matchPattern(loop.getStep(), m_ConstantInt(&step)))
+    return true;
+  APInt end;
+  if (!matchPattern(loop.getUpperBound(), m_ConstantInt(&end)))
+    return !step.isOne();
+  bool overflows = false;
+  std::ignore = end.sadd_ov(step - 1, overflows);
+  return overflows;
 }
 
 } // namespace
@@ -238,14 +202,8 @@ LogicalResult structureControlFlow(Operation *scope, const Options &options) {
   for (cf::AssertOp op : collect<cf::AssertOp>(scope))
     op.erase();
 
-  Inliner inliner(options);
-  for (FunctionOpInterface function : collect<FunctionOpInterface>(scope))
-    if (failed(inliner.inlineInto(function)))
-      return failure();
-  for (Operation *callee : inliner.inlined)
-    if (!isKernel(cast<FunctionOpInterface>(callee)) &&
-        (isa<gpu::GPUModuleOp>(scope) || cast<func::FuncOp>(callee).isPrivate()))
-      callee->erase();
+  if (failed(inlineCalls(scope, options)))
+    return failure();
   scope->walk(forwardInvariantMemRefs);
   return success();
 }
@@ -256,6 +214,12 @@ void expandCountedLoops(Operation *scope, const Options &options) {
     if (counter.width < hostWordBits || !options.target.hasScalar(counter) || loop.getUnsignedCmp())
       expandCountedLoop(loop);
   }
+}
+
+void expandWrappingLoops(Operation *scope) {
+  for (scf::ForOp loop : collect<scf::ForOp>(scope))
+    if (mayWrap(loop))
+      expandCountedLoop(loop);
 }
 
 } // namespace spvfit::mlirhost

@@ -28,15 +28,11 @@ Value expandIndexOperation(Builder &b, Operation *op, const Options &options) {
 }
 
 /// By repeated squaring, with one step for each bit of the exponent's magnitude.
-Value expandPower(Builder &b, Operation *op, const Options &options) {
-  const Value base = op->getOperand(0);
-  const Value exponent = op->getOperand(1);
-  const Type type = base.getType();
-  const bool isFloat = isa<math::FPowIOp>(op);
-  const StringRef multiply = isFloat ? "arith.mulf" : "arith.muli";
+Value expandFloatPower(Builder &b, math::FPowIOp op, const Options &options) {
+  const Value base = op.getLhs();
+  const Value exponent = op.getRhs();
   auto count = [&](int64_t value) { return b.constant(exponent.getType(), value); };
-  const Value one =
-      isFloat ? arith::ConstantOp::create(b, b.getOneAttr(type)) : b.constant(type, 1);
+  const Value one = arith::ConstantOp::create(b, b.getOneAttr(base.getType()));
   const Value isNegative = b.compare(Predicate::slt, exponent, count(0));
   const Value magnitude = arith::SelectOp::create(
       b, isNegative, arith::SubIOp::create(b, count(0), exponent), exponent);
@@ -51,18 +47,12 @@ Value expandPower(Builder &b, Operation *op, const Options &options) {
   const Value bits = loop.getRegionIterArg(2);
   const Value isOdd = b.compare(Predicate::ne, arith::AndIOp::create(b, bits, count(1)), count(0));
   scf::YieldOp::create(
-      b, {arith::SelectOp::create(b, isOdd, b.make(multiply, {product, square}, type), product),
-          b.make(multiply, {square, square}, type), arith::ShRUIOp::create(b, bits, count(1))});
+      b, {arith::SelectOp::create(b, isOdd, arith::MulFOp::create(b, product, square), product),
+          arith::MulFOp::create(b, square, square), arith::ShRUIOp::create(b, bits, count(1))});
   b.setInsertionPointAfter(loop);
 
   const Value power = loop.getResult(0);
-  if (isFloat)
-    return arith::SelectOp::create(b, isNegative, arith::DivFOp::create(b, one, power), power);
-  // Only 1 and -1 have a reciprocal that does not round to zero.
-  const Value isUnit = arith::OrIOp::create(b, b.compare(Predicate::eq, base, one),
-                                            b.compare(Predicate::eq, base, b.constant(type, -1)));
-  const Value reciprocal = arith::SelectOp::create(b, isUnit, power, b.constant(type, 0));
-  return arith::SelectOp::create(b, isNegative, reciprocal, power);
+  return arith::SelectOp::create(b, isNegative, arith::DivFOp::create(b, one, power), power);
 }
 
 /// Devices have atomics for some kinds only, and those on all bits of an element's storage.
@@ -86,8 +76,8 @@ Value expand(Operation *op, const Options &options) {
   Builder b(op);
   if (isa_and_present<index::IndexDialect>(op->getDialect()))
     return expandIndexOperation(b, op, options);
-  if (isa<math::IPowIOp, math::FPowIOp>(op) && !isa<TensorType>(op->getResult(0).getType()))
-    return expandPower(b, op, options);
+  if (auto power = dyn_cast<math::FPowIOp>(op); power && !isa<TensorType>(power.getType()))
+    return expandFloatPower(b, power, options);
   if (auto update = dyn_cast<memref::AtomicRMWOp>(op); update && needsRetryLoop(update, options))
     return expandAtomic(b, update);
   // An undefined lane may come to share a word with defined ones.
@@ -122,7 +112,8 @@ void promoteSmallFloats(Operation *op, const Target &target) {
 
 /// Recipes reuse the source's words, where a broken promise must not leave poison.
 void dropPromises(Operation *op) {
-  if (auto flagged = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op))
+  if (auto flagged = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op);
+      flagged && (flagged.hasNoSignedWrap() || flagged.hasNoUnsignedWrap()))
     op->setAttr(flagged.getIntegerOverflowAttrName(),
                 arith::IntegerOverflowFlagsAttr::get(op->getContext(), {}));
   if (isa_and_present<arith::ArithDialect>(op->getDialect()))

@@ -39,12 +39,69 @@ bool isPassedOn(Value object) {
   });
 }
 
+/// Follows an allocation through its views and through control flow.
+class TripTracer {
+public:
+  explicit TripTracer(Operation *allocation) : allocation(allocation) {}
+
+  /// Whether the memory is used after a loop around the allocation has begun another trip.
+  bool isUsedInLaterTrip() {
+    reach(allocation->getResult(0), false);
+    while (!pending.empty()) {
+      const auto [memref, isOld] = pending.pop_back_val();
+      for (OpOperand &use : memref.getUses())
+        if (!forward(use, isOld) && isOld &&
+            !isa<memref::DeallocOp, memref::PrefetchOp>(use.getOwner()))
+          return true;
+    }
+    return false;
+  }
+
+private:
+  void reach(Value value, bool isOld) {
+    if (isa<BaseMemRefType>(value.getType()) && seen[isOld ? 1 : 0].insert(value).second)
+      pending.emplace_back(value, isOld);
+  }
+
+  /// False if the use may touch the memory.
+  bool forward(OpOperand &use, bool isOld) {
+    Operation *user = use.getOwner();
+    Operation *parent = user->getParentOp();
+    const unsigned position = use.getOperandNumber();
+    if (auto loop = dyn_cast<LoopLikeOpInterface>(user); isa<scf::ForOp, scf::WhileOp>(user)) {
+      reach(loop.getTiedLoopRegionIterArg(&use), isOld);
+      if (isa<scf::ForOp>(user))
+        reach(loop.getTiedLoopResult(&use), isOld);
+    } else if (isa<scf::ConditionOp>(user)) {
+      reach(parent->getResult(position - 1), isOld);
+      reach(cast<scf::WhileOp>(parent).getAfterArguments()[position - 1], isOld);
+    } else if (isa<scf::YieldOp>(user)) {
+      if (auto around = dyn_cast<LoopLikeOpInterface>(parent))
+        reach(around.getRegionIterArgs()[position], isOld || parent->isAncestor(allocation));
+      if (!isa<scf::WhileOp>(parent))
+        reach(parent->getResult(position), isOld);
+    } else {
+      for (Value result : user->getResults())
+        reach(result, isOld);
+      return isMemoryEffectFree(user);
+    }
+    return true;
+  }
+
+  Operation *allocation;
+  std::array<DenseSet<Value>, 2> seen;
+  SmallVector<std::pair<Value, bool>> pending;
+};
+
 /// Devices allocate once, on entry: workgroup memory by alloc, and all else by alloca.
 LogicalResult placeAllocation(Operation *op, const Options &options) {
   auto type = cast<MemRefType>(op->getResult(0).getType());
   auto function = op->getParentOfType<FunctionOpInterface>();
   if (!function || !type.hasStaticShape() || !type.getLayout().isIdentity())
     return refuse(op, "a device cannot allocate at run time; give it a static, contiguous shape");
+  if (op->getParentOfType<LoopLikeOpInterface>() && TripTracer(op).isUsedInLaterTrip())
+    return refuse(op, "a later trip of the loop uses it, and a device has one copy for all trips; "
+                      "allocate two buffers before the loop, and swap them");
   Builder b(op->getLoc(), &function.front().front());
   if (storageClassOf(type) == StorageClass::Workgroup) {
     replace(op, memref::AllocOp::create(b, type).getResult());

@@ -51,24 +51,20 @@ private:
   std::optional<Diagnostic> firstError;
 };
 
-/// The functions of the math dialect that have no LLVM intrinsic.
-LogicalResult expandMath(Operation *scope) {
-  const SmallVector<StringRef> expanded{"asinh", "acosh", "atanh", "rsqrt", "clampf"};
-  auto isApproximated = [](StringRef name) {
-    return is_contained<StringRef>(
-        {"math.erf", "math.erfc", "math.expm1", "math.log1p", "math.cbrt"}, name);
+/// Vulkan has no error function, and spvfit's OpenCL C has no formula for it.
+LogicalResult approximateErrorFunctions(Operation *scope, const Options &options) {
+  auto isKept = [](Operation *op) {
+    return !isa<math::ErfOp, math::ErfcOp>(op) || getElementTypeOrSelf(op->getResult(0)).isF64();
   };
-  RewritePatternSet patterns(scope->getContext());
-  math::populateExpansionPatterns(patterns, expanded);
-  populateMathF32ExpansionPatterns(patterns, isApproximated);
-  populateMathPolynomialApproximationPatterns(patterns, isApproximated);
-  auto isKept = [&](Operation *op) {
-    return !isa_and_present<math::MathDialect>(op->getDialect()) ||
-           (!isApproximated(op->getName().getStringRef()) &&
-            !is_contained(expanded, op->getName().stripDialect()));
-  };
-  if (all_of(collect(scope), isKept))
+  if (options.target.api() != Api::Vulkan || all_of(collect(scope), isKept))
     return success();
+  if (failed(checkInput(scope, options))) // The expansion grows with the vectors.
+    return failure();
+  auto isExpanded = [](StringRef name) { return name == "math.erf" || name == "math.erfc"; };
+  RewritePatternSet patterns(scope->getContext());
+  // Widening must win, or the polynomial would be evaluated in f16.
+  populateMathF32ExpansionPatterns(patterns, isExpanded, /*benefit=*/2);
+  populateMathPolynomialApproximationPatterns(patterns, isExpanded);
   ConversionTarget target(*scope->getContext());
   target.markUnknownOpDynamicallyLegal(isKept);
   ConversionConfig config;
@@ -76,31 +72,29 @@ LogicalResult expandMath(Operation *scope) {
   return applyPartialConversion(scope, target, std::move(patterns), config);
 }
 
-/// The interface follows from the source's signature, so by-value arguments
-/// get their types back, and the kernel starts by cutting them into parts.
-void restoreArguments(FunctionOpInterface kernel, ArrayRef<Type> sourceTypes,
-                      const Options &options) {
-  Block &entry = kernel.front();
-  Builder b(kernel.getLoc(), &entry.front());
-  for (auto [position, type] : enumerate(sourceTypes)) {
-    if (!tryScalarOf(type))
-      continue;
-    const Value argument = entry.insertArgument(position, type, kernel.getLoc());
-    // LLVM's vectors have rank 1.
-    if (isa<VectorType>(type))
-      entry.getArgument(position).setType(
-          VectorType::get(laneCount(type), getElementTypeOrSelf(type)));
-    for (Value part : splitArgument(b, argument, options)) {
-      entry.getArgument(position + 1).replaceAllUsesWith(part);
-      entry.eraseArgument(position + 1);
-    }
+bool isSameTarget(const Target &a, const Target &b) {
+  return a.environment().name == b.environment().name &&
+         all_of(allCapabilities(), [&](Capability one) { return a.has(one) == b.has(one); });
+}
+
+/// The scopes become one SPIR-V module, which has one target.
+FailureOr<Options> resolveCommonOptions(ArrayRef<Operation *> scopes, const Request &request) {
+  std::optional<Options> common;
+  for (Operation *scope : scopes) {
+    const Result<Options> options = resolveOptions(scope, request);
+    if (!options)
+      return emitError(scope->getLoc(), options.error().message);
+    if (common && !isSameTarget(common->target, options->target))
+      return refuse(scope,
+                    "its spirv.target_env differs from that of the first gpu.module; compile "
+                    "them apart, or choose one with --target-env and --capabilities");
+    common = *options;
   }
-  kernel.setType(kernel.cloneTypeWith(entry.getArgumentTypes(), kernel.getResultTypes()));
+  return common.value_or(Options());
 }
 
 LogicalResult translateScope(Operation *scope, const Options &options, Translator &translator) {
-  if (failed(checkInput(scope, options)) || failed(expandMath(scope)) ||
-      failed(prepare(scope, options)))
+  if (failed(approximateErrorFunctions(scope, options)) || failed(prepare(scope, options)))
     return failure();
   SmallVector<std::pair<FunctionOpInterface, ArrayRef<Type>>> signatures;
   for (FunctionOpInterface function : collect<FunctionOpInterface>(scope))
@@ -135,9 +129,9 @@ Result<Translated> translateText(llvm::LLVMContext &context, const std::string &
     return Diagnostic{"there is no kernel; mark a gpu.func with 'kernel', or run "
                       "gpu-kernel-outlining",
                       {path}};
-  const Result<Options> options = resolveOptions(scopes.front(), request);
+  const std::optional<Options> options = resolveCommonOptions(scopes, request);
   if (!options)
-    return Diagnostic{options.error().message, {path}};
+    return input.error();
   if (report != nullptr) {
     report->target = options->target;
     for (Operation *scope : scopes)

@@ -114,6 +114,26 @@ Values splitArgument(Builder &b, Value argument, const Options &options) {
   return parts;
 }
 
+void restoreArguments(FunctionOpInterface kernel, ArrayRef<Type> sourceTypes,
+                      const Options &options) {
+  Block &entry = kernel.front();
+  Builder b(kernel.getLoc(), &entry.front());
+  for (auto [position, type] : enumerate(sourceTypes)) {
+    if (!tryScalarOf(type))
+      continue;
+    const Value argument = entry.insertArgument(position, type, kernel.getLoc());
+    // LLVM's vectors have rank 1.
+    if (isa<VectorType>(type))
+      entry.getArgument(position).setType(
+          VectorType::get(laneCount(type), getElementTypeOrSelf(type)));
+    for (Value part : splitArgument(b, argument, options)) {
+      entry.getArgument(position + 1).replaceAllUsesWith(part);
+      entry.eraseArgument(position + 1);
+    }
+  }
+  kernel.setType(kernel.cloneTypeWith(entry.getArgumentTypes(), kernel.getResultTypes()));
+}
+
 void adaptLaunch(gpu::LaunchFuncOp launch, FunctionOpInterface kernel, const Options &options) {
   Builder b(launch);
   Values arguments;

@@ -11,18 +11,17 @@
 #include <mlir/Dialect/SPIRV/IR/SPIRVDialect.h>
 #include <mlir/IR/Dominance.h>
 #include <mlir/Transforms/CSE.h>
+#include <mlir/Transforms/FoldUtils.h>
 #include <mlir/Transforms/GreedyPatternRewriteDriver.h>
 
 namespace spvfit::mlirhost {
 namespace {
 
-/// Offers every operation to one of the `convert` functions of Words.h.
+/// Offers every operation to the `convert` functions of Words.h.
 class Delegate : public ConversionPattern {
 public:
-  using Function = LogicalResult (*)(const Rewrite &);
-  Delegate(const LegalTypeConverter &converter, MLIRContext *context, Function function)
-      : ConversionPattern(converter, MatchAnyOpTypeTag(), /*benefit=*/1, context),
-        function(function) {
+  Delegate(const LegalTypeConverter &converter, MLIRContext *context)
+      : ConversionPattern(converter, MatchAnyOpTypeTag(), /*benefit=*/1, context) {
     // A recipe or the body of an atomic may hold operations that need this pattern again.
     setHasBoundedRewriteRecursion();
   }
@@ -32,12 +31,11 @@ public:
                                 ConversionPatternRewriter &rewriter) const override {
     const auto &converter = *getTypeConverter<LegalTypeConverter>();
     Builder b(op->getLoc(), rewriter);
-    Words words(b, rewriter, converter.options.target);
-    return function({op, operands, rewriter, converter, converter.options.target, b, words});
+    Words words(b, rewriter, converter.options);
+    const Rewrite r{op, operands, rewriter, converter, converter.options.target, b, words};
+    return success(succeeded(convertMemoryOperation(r)) || succeeded(convertGlobal(r)) ||
+                   succeeded(convertComputation(r)));
   }
-
-private:
-  Function function;
 };
 
 struct RefuseUnknown : RewritePattern {
@@ -55,20 +53,51 @@ struct RefuseUnknown : RewritePattern {
   const LegalTypeConverter &converter;
 };
 
+/// Takes them in the order of their definitions.
+void eraseUnused(ArrayRef<Operation *> operations) {
+  for (Operation *op : reverse(operations))
+    if (op->getNumRegions() == 0 && isOpTriviallyDead(op))
+      op->erase();
+}
+
 /// Only folds, and the patterns that drop what loops and branches carry for nothing:
 /// other canonicalizations bring back operations that SPIR-V lacks.
-void cleanUp(Operation *scope) {
+void simplifyControlFlow(Operation *scope) {
   MLIRContext *context = scope->getContext();
   RewritePatternSet patterns(context);
   scf::ForOp::getCanonicalizationPatterns(patterns, context);
   scf::IfOp::getCanonicalizationPatterns(patterns, context);
   scf::WhileOp::getCanonicalizationPatterns(patterns, context);
-  const FrozenRewritePatternSet frozen(std::move(patterns));
-  IRRewriter rewriter(context);
-  DominanceInfo dominance;
-  std::ignore =
-      applyPatternsGreedily(scope, frozen, GreedyRewriteConfig().setUseTopDownTraversal());
-  eliminateCommonSubExpressions(rewriter, dominance, scope);
+  GreedyRewriteConfig config;
+  config.setUseTopDownTraversal().setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled);
+  std::ignore = applyPatternsGreedily(scope, std::move(patterns), config);
+}
+
+/// Enough for straight code, and far cheaper than the greedy driver. Returns false
+/// on meeting control flow, and leaves the rest undone.
+bool simplifyStraightCode(Operation *scope) {
+  OperationFolder folder(scope->getContext());
+  SmallVector<Operation *> kept;
+  const WalkResult result = scope->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (op->getNumRegions() != 0)
+      return isa<SymbolOpInterface>(op) ? WalkResult::advance() : WalkResult::interrupt();
+    bool isInPlace = false;
+    if (failed(folder.tryToFold(op, &isInPlace)) || isInPlace)
+      kept.push_back(op);
+    return WalkResult::skip();
+  });
+  eraseUnused(kept);
+  return !result.wasInterrupted();
+}
+
+SmallVector<gpu::LaunchFuncOp> launchesIn(ModuleOp module) {
+  SmallVector<gpu::LaunchFuncOp> launches;
+  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (auto launch = dyn_cast<gpu::LaunchFuncOp>(op))
+      launches.push_back(launch);
+    return isa<gpu::GPUModuleOp>(op) ? WalkResult::skip() : WalkResult::advance();
+  });
+  return launches;
 }
 
 /// MLIR's SPIR-V conversion reads the workgroup size only from its own attribute.
@@ -97,10 +126,7 @@ LogicalResult prepare(Operation *scope, const Options &options) {
   mergeNarrowStores(scope, options);
   expandArithmetic(scope, options);
   // What is left of a size that nothing reads must not be taken for an unknown operation.
-  const SmallVector<Operation *> operations = collect(scope);
-  for (Operation *op : reverse(operations))
-    if (op->getNumRegions() == 0 && isOpTriviallyDead(op))
-      op->erase();
+  eraseUnused(collect(scope));
   if (failed(eliminateIndex(scope, options)))
     return failure();
   expandCountedLoops(scope, options);
@@ -109,13 +135,22 @@ LogicalResult prepare(Operation *scope, const Options &options) {
 }
 
 void populateLegalizePatterns(const LegalTypeConverter &converter, RewritePatternSet &patterns) {
-  patterns.add<Delegate>(converter, patterns.getContext(), convertMemoryOperation);
-  patterns.add<Delegate>(converter, patterns.getContext(), convertComputation);
+  patterns.add<Delegate>(converter, patterns.getContext());
   populateAnyFunctionOpInterfaceTypeConversionPattern(patterns, converter);
   populateCallOpTypeConversionPattern(patterns, converter);
   populateReturnOpTypeConversionPattern(patterns, converter);
   scf::populateSCFStructuralTypeConversions(converter, patterns);
   patterns.add<RefuseUnknown>(converter, patterns.getContext());
+}
+
+void finish(Operation *scope) {
+  if (!simplifyStraightCode(scope)) {
+    simplifyControlFlow(scope);
+    expandWrappingLoops(scope);
+  }
+  IRRewriter rewriter(scope->getContext());
+  DominanceInfo dominance;
+  eliminateCommonSubExpressions(rewriter, dominance, scope);
 }
 
 LogicalResult convert(Operation *scope, const LegalTypeConverter &converter,
@@ -142,7 +177,7 @@ LogicalResult convert(Operation *scope, const LegalTypeConverter &converter,
   config.foldingMode = DialectConversionFoldingMode::Never;
   if (failed(applyFullConversion(scope, target, std::move(patterns), config)))
     return failure();
-  cleanUp(scope);
+  finish(scope);
   return success();
 }
 
@@ -157,12 +192,12 @@ LogicalResult legalize(ModuleOp module, const Request &request,
     if (failed(prepare(scope, *options)) ||
         failed(convert(scope, LegalTypeConverter(scope, *options), extraPatterns)))
       return failure();
-    module.walk([&](gpu::LaunchFuncOp launch) {
+    for (gpu::LaunchFuncOp launch : launchesIn(module)) {
       auto kernel =
           SymbolTable::lookupNearestSymbolFrom<FunctionOpInterface>(launch, launch.getKernel());
       if (kernel && kernel->getParentOp() == scope)
         adaptLaunch(launch, kernel, *options);
-    });
+    }
   }
   return success();
 }

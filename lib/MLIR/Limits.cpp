@@ -4,6 +4,7 @@
 
 #include "spvfit/Core/Limits.h"
 #include "Stages.h"
+#include "spvfit/Core/Power.h"
 
 namespace spvfit::mlirhost {
 namespace {
@@ -24,12 +25,14 @@ uint64_t estimateSize(OutputEstimate &estimate, Operation *op, const Options &op
     operation->result = scalar(result);
     return estimate.ofOperation(*operation, laneCount(result));
   }
-  // These combine lanes, at worst by multiplying them.
+  // These are made of products, at worst.
   SmallVector<int64_t> bounds{laneCount(op->getOperand(0).getType())};
   if (auto contraction = dyn_cast<vector::ContractionOp>(op))
     contraction.getIterationBounds(bounds = {});
   else if (isa<vector::OuterProductOp>(op))
     bounds = {laneCount(result)};
+  else if (isa<math::IPowIOp>(op))
+    bounds.push_back(maxProductsInPower);
   else if (!isa<vector::ReductionOp, vector::MultiDimReductionOp, vector::ScanOp>(op))
     return size;
   return estimate.ofOperation({Op::Mul, {}, scalar(result), scalar(result)},
@@ -44,29 +47,18 @@ LogicalResult checkGrowth(Operation *scope, const Options &options) {
   DenseMap<Operation *, uint64_t> sizes;
   uint64_t total = 0;
   // Most calls are inlined, so each counts as if it were.
-  auto visit = [&](auto &self, Operation *function) -> LogicalResult {
-    if (!sizes.try_emplace(function).second)
-      return success();
-    uint64_t size = 0;
+  for (Operation *function : functionsCalleesFirst(scope)) {
+    const uint64_t before = total;
     for (Operation *op : collect(function)) {
-      uint64_t more = estimateSize(estimate, op, options);
-      if (auto call = dyn_cast<func::CallOp>(op)) {
-        Operation *callee = symbols.lookupNearestSymbolFrom(call, call.getCalleeAttr());
-        if (failed(self(self, callee)))
-          return failure();
-        more += sizes.lookup(callee);
-      }
-      size += more;
-      total += more;
+      total += estimateSize(estimate, op, options);
+      if (auto call = dyn_cast<func::CallOp>(op))
+        total += sizes.lookup(symbols.lookupNearestSymbolFrom(call, call.getCalleeAttr()));
       if (const Status status = OutputEstimate::check(total); !status)
         return refuse(op, status.error().message);
     }
-    sizes[function] = size;
-    return success();
-  };
-  return success(all_of(collect<FunctionOpInterface>(scope), [&](FunctionOpInterface function) {
-    return succeeded(visit(visit, function));
-  }));
+    sizes[function] = total - before;
+  }
+  return success();
 }
 
 } // namespace spvfit::mlirhost

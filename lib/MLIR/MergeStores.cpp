@@ -3,15 +3,18 @@
 // Joins stores of narrow neighbours into one store of a vector.
 
 #include "Stages.h"
+#include "WordOperations.h"
 #include "spvfit/Core/StoreRuns.h"
 #include "spvfit/Core/TypePlan.h"
 
 namespace spvfit::mlirhost {
 namespace {
 
+constexpr unsigned lookBackDepth = 8;
+
 class Merger {
 public:
-  explicit Merger(const Options &options) : options(options) {}
+  explicit Merger(const Options &options) : options(options), indices(options.indexWidth) {}
 
   void run(Block &block) {
     for (Operation &op : llvm::make_early_inc_range(block)) {
@@ -37,28 +40,10 @@ private:
             store.getValue().getType()};
   }
 
-  /// The low word of an index, which on Vulkan is all of a position.
-  Node nodeOf(Value index, unsigned depth = 8) {
-    if (const Node known = nodes.lookup(index))
-      return known;
-    if (const std::optional<int64_t> constant = getConstantIntValue(index))
-      return graph.word(*constant);
-    Operation *op = index.getDefiningOp();
-    if (depth == 0 ||
-        !isa_and_present<arith::AddIOp, arith::MulIOp, arith::OrIOp, arith::ShLIOp>(op))
-      return nodes[index] = graph.input();
-    const Node a = nodeOf(op->getOperand(0), depth - 1);
-    const Node b = nodeOf(op->getOperand(1), depth - 1);
-    if (isa<arith::ShLIOp>(op))
-      return nodes[index] = b.max() < hostWordBits ? a << b : graph.input();
-    if (isa<arith::OrIOp>(op))
-      return nodes[index] = a | b;
-    return nodes[index] = isa<arith::AddIOp>(op) ? a + b : a * b;
-  }
-
   void add(memref::StoreOp store) {
     const unsigned bits = storageBits(store.getValue().getType(), options);
-    const Address address{nodeOf(store.getIndices().front()), bits};
+    // On Vulkan the low word is all of a position.
+    const Address address{indices.lowWordOf(store.getIndices().front(), lookBackDepth), bits};
     if ((!waiting.empty() && objectOf(store) != objectOf(waiting.front())) ||
         !runs.add(address, bits)) {
       flush();
@@ -88,8 +73,7 @@ private:
   }
 
   const Options &options;
-  Graph graph;
-  DenseMap<Value, Node> nodes;
+  WordReader indices;
   StoreRuns runs;
   SmallVector<memref::StoreOp> waiting;
 };

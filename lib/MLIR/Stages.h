@@ -23,6 +23,8 @@ LogicalResult checkGrowth(Operation *scope, const Options &options);
 LogicalResult checkIndexConstants(Operation *scope, const Options &options);
 /// Leaves scf.for, scf.if and scf.while, and calls on values of one part.
 LogicalResult structureControlFlow(Operation *scope, const Options &options);
+/// The part of that which removes calls. It refuses recursion.
+LogicalResult inlineCalls(Operation *scope, const Options &options);
 /// Leaves operations that work lane by lane, and those that join and split lanes.
 LogicalResult expandVectors(Operation *scope, const Options &options);
 /// Leaves accesses of scalars and runs of scalars in flat memrefs.
@@ -35,7 +37,12 @@ void expandArithmetic(Operation *scope, const Options &options);
 LogicalResult eliminateIndex(Operation *scope, const Options &options);
 /// Turns each scf.for whose counter the target lacks into an scf.while.
 void expandCountedLoops(Operation *scope, const Options &options);
+/// The same for each whose last step may wrap its counter. It comes after conversion,
+/// which learns the alignment of a counter from its scf.for.
+void expandWrappingLoops(Operation *scope);
 
+/// The functions that have a body. Only in a recursion does one come before a callee.
+SmallVector<Operation *> functionsCalleesFirst(Operation *scope);
 /// The operations whose contents are device code.
 SmallVector<Operation *> deviceScopesOf(ModuleOp module);
 bool isKernel(FunctionOpInterface function);
@@ -44,6 +51,10 @@ DenseI32ArrayAttr workgroupSizeOf(FunctionOpInterface kernel);
 
 /// Computes the parts of a by-value argument, in the source's types.
 Values splitArgument(Builder &b, Value argument, const Options &options);
+/// Gives a converted kernel's by-value arguments their source types back, and makes it
+/// start by cutting them into parts: the interface follows from the source's signature.
+void restoreArguments(FunctionOpInterface kernel, ArrayRef<Type> sourceTypes,
+                      const Options &options);
 /// Makes a launch pass the same bytes to its converted kernel.
 void adaptLaunch(gpu::LaunchFuncOp launch, FunctionOpInterface kernel, const Options &options);
 

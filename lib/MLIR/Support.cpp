@@ -32,7 +32,9 @@ Value Builder::resize(Value value, Type to, Signedness signedness) {
     return value;
   if (scalarOf(to).width < scalarOf(value.getType()).width)
     return arith::TruncIOp::create(*this, to, value);
-  return make(signedness == Signedness::Signed ? "arith.extsi" : "arith.extui", value, to);
+  if (signedness == Signedness::Signed)
+    return arith::ExtSIOp::create(*this, to, value);
+  return arith::ExtUIOp::create(*this, to, value);
 }
 
 Value Builder::toIndex(Value value) {
@@ -126,6 +128,10 @@ int64_t paddedRowLength(Type element, const Options &options) {
 int64_t paddedLaneCount(Type element, const Options &options) {
   const ArrayRef<int64_t> shape = shapeOf(element);
   return shape.empty() ? 1 : laneCount(element) / shape.back() * paddedRowLength(element, options);
+}
+
+bool isAllZeros(DenseElementsAttr values) {
+  return all_of(values.getRawData(), [](char byte) { return byte == 0; });
 }
 
 StorageClass storageClassOf(Type memref) {

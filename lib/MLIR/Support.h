@@ -93,6 +93,7 @@ unsigned storageBits(Type scalar, const Options &options);
 /// power of two bytes.
 int64_t paddedRowLength(Type element, const Options &options);
 int64_t paddedLaneCount(Type element, const Options &options);
+bool isAllZeros(DenseElementsAttr values);
 /// Buffer, Workgroup or Private.
 StorageClass storageClassOf(Type memref);
 Attribute memorySpaceFor(MLIRContext *context, StorageClass storage, Api api);

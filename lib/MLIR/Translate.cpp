@@ -120,13 +120,30 @@ LogicalResult Translator::declare(memref::GlobalOp global) {
       storageClassOf(type) != StorageClass::Workgroup)
     return refuse(global, "give it a dense initial value, or pass it as a kernel argument", type);
   auto *array = llvm::ArrayType::get(typeOf(type.getElementType()), type.getNumElements());
-  auto initial = dyn_cast_if_present<DenseElementsAttr>(global.getInitialValueAttr());
+  llvm::Constant *initial = llvm::UndefValue::get(array);
+  if (auto dense = dyn_cast_if_present<DenseElementsAttr>(global.getInitialValueAttr()))
+    initial = isAllZeros(dense) ? llvm::Constant::getNullValue(array) : constantOf(dense, type);
   symbols[global.getName()] = new llvm::GlobalVariable(
-      module, array, global.getConstant(), llvm::GlobalValue::InternalLinkage,
-      initial ? constantOf(initial, type) : llvm::UndefValue::get(array), global.getName(), nullptr,
-      llvm::GlobalValue::NotThreadLocal,
+      module, array, global.getConstant(), llvm::GlobalValue::InternalLinkage, initial,
+      global.getName(), nullptr, llvm::GlobalValue::NotThreadLocal,
       global.getConstant() ? unsigned{ConstantSpace} : addressSpaceOf(type));
   return success();
+}
+
+llvm::Value *Translator::callBuiltin(StringRef mangledName, llvm::Type *result,
+                                     ArrayRef<llvm::Value *> arguments) {
+  const auto types = map_to_vector(arguments, [](llvm::Value *value) { return value->getType(); });
+  auto *callee = cast<llvm::Function>(
+      module.getOrInsertFunction(mangledName, llvm::FunctionType::get(result, types, false))
+          .getCallee());
+  callee->setCallingConv(llvm::CallingConv::SPIR_FUNC);
+  if (result->isVoidTy())
+    callee->setConvergent();
+  else
+    callee->setDoesNotAccessMemory();
+  llvm::CallInst *call = builder.CreateCall(callee, arguments);
+  call->setCallingConv(llvm::CallingConv::SPIR_FUNC);
+  return call;
 }
 
 LogicalResult Translator::translate(Operation *scope) {

@@ -15,6 +15,14 @@ namespace spvfit::mlirhost {
 
 using LlvmValues = SmallVector<llvm::Value *>;
 
+/// From an operation's name to its number in LLVM or SPIR-V.
+using NamedCode = std::pair<StringRef, unsigned>;
+
+inline std::optional<unsigned> lookUp(std::span<const NamedCode> rows, StringRef name) {
+  const auto row = std::ranges::find(rows, name, &NamedCode::first);
+  return row != rows.end() ? std::optional(row->second) : std::nullopt;
+}
+
 class Translator {
 public:
   Translator(llvm::Module &module, const Options &options);

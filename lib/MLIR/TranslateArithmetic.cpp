@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Arithmetic, lanes, and the operations of the gpu dialect.
+// Arithmetic and lanes.
 
 #include "Translate.h"
 #include "spvfit/LLVM/DeviceCalls.h"
-
-#include <llvm/IR/Module.h>
-#include <spirv/unified1/spirv.hpp>
 
 namespace spvfit::mlirhost {
 namespace {
@@ -14,9 +11,7 @@ namespace {
 using llvm::Instruction;
 namespace intrinsic = llvm::Intrinsic;
 
-using Row = std::pair<StringRef, unsigned>;
-
-constexpr auto instructions = std::to_array<Row>({
+constexpr auto instructions = std::to_array<NamedCode>({
     {"addi", Instruction::Add},        {"subi", Instruction::Sub},
     {"muli", Instruction::Mul},        {"divui", Instruction::UDiv},
     {"divsi", Instruction::SDiv},      {"remui", Instruction::URem},
@@ -34,82 +29,40 @@ constexpr auto instructions = std::to_array<Row>({
     {"bitcast", Instruction::BitCast},
 });
 
-constexpr auto intrinsics = std::to_array<Row>({
-    {"minui", intrinsic::umin},
-    {"minsi", intrinsic::smin},
-    {"maxui", intrinsic::umax},
-    {"maxsi", intrinsic::smax},
-    {"minnumf", intrinsic::minnum},
-    {"maxnumf", intrinsic::maxnum},
-    {"minimumf", intrinsic::minimum},
-    {"maximumf", intrinsic::maximum},
-    {"absi", intrinsic::abs},
-    {"ctlz", intrinsic::ctlz},
-    {"ctpop", intrinsic::ctpop},
-    {"BitCount", intrinsic::ctpop},
-    {"BitReverse", intrinsic::bitreverse},
-    {"absf", intrinsic::fabs},
-    {"ceil", intrinsic::ceil},
-    {"floor", intrinsic::floor},
-    {"trunc", intrinsic::trunc},
-    {"round", intrinsic::round},
-    {"roundeven", intrinsic::roundeven},
-    {"fma", intrinsic::fma},
-    {"sqrt", intrinsic::sqrt},
-    {"powf", intrinsic::pow},
-    {"exp", intrinsic::exp},
-    {"exp2", intrinsic::exp2},
-    {"log", intrinsic::log},
-    {"log2", intrinsic::log2},
-    {"log10", intrinsic::log10},
-    {"sin", intrinsic::sin},
-    {"cos", intrinsic::cos},
-    {"tan", intrinsic::tan},
-    {"asin", intrinsic::asin},
-    {"acos", intrinsic::acos},
-    {"atan", intrinsic::atan},
-    {"atan2", intrinsic::atan2},
-    {"sinh", intrinsic::sinh},
-    {"cosh", intrinsic::cosh},
-    {"tanh", intrinsic::tanh},
+constexpr auto intrinsics = std::to_array<NamedCode>({
+    {"minui", intrinsic::umin},       {"minsi", intrinsic::smin},
+    {"maxui", intrinsic::umax},       {"maxsi", intrinsic::smax},
+    {"minnumf", intrinsic::minnum},   {"maxnumf", intrinsic::maxnum},
+    {"minimumf", intrinsic::minimum}, {"maximumf", intrinsic::maximum},
+    {"absi", intrinsic::abs},         {"ctlz", intrinsic::ctlz},
+    {"ctpop", intrinsic::ctpop},      {"BitCount", intrinsic::ctpop},
+    {"absf", intrinsic::fabs},        {"ceil", intrinsic::ceil},
+    {"floor", intrinsic::floor},      {"trunc", intrinsic::trunc},
+    {"round", intrinsic::round},      {"roundeven", intrinsic::roundeven},
+    {"fma", intrinsic::fma},          {"sqrt", intrinsic::sqrt},
+    {"powf", intrinsic::pow},         {"exp", intrinsic::exp},
+    {"exp2", intrinsic::exp2},        {"log", intrinsic::log},
+    {"log2", intrinsic::log2},        {"log10", intrinsic::log10},
+    {"sin", intrinsic::sin},          {"cos", intrinsic::cos},
+    {"tan", intrinsic::tan},          {"asin", intrinsic::asin},
+    {"acos", intrinsic::acos},        {"atan", intrinsic::atan},
+    {"atan2", intrinsic::atan2},      {"sinh", intrinsic::sinh},
+    {"cosh", intrinsic::cosh},        {"tanh", intrinsic::tanh},
 });
 
-struct SubgroupBuiltin {
-  StringRef operation;
-  spv::BuiltIn variable;
-  StringRef function;
-};
+/// LLVM has no intrinsic for these, and OpenCL C has a builtin of the same name.
+constexpr auto builtins =
+    std::to_array<StringRef>({"acosh", "asinh", "atanh", "cbrt", "expm1", "log1p", "rsqrt"});
 
-constexpr auto subgroupBuiltins = std::to_array<SubgroupBuiltin>({
-    {"lane_id", spv::BuiltInSubgroupLocalInvocationId, "_Z22get_sub_group_local_idv"},
-    {"subgroup_id", spv::BuiltInSubgroupId, "_Z16get_sub_group_idv"},
-    {"num_subgroups", spv::BuiltInNumSubgroups, "_Z18get_num_sub_groupsv"},
-    {"subgroup_size", spv::BuiltInSubgroupSize, "_Z18get_sub_group_sizev"},
-});
-
-constexpr auto integerReductions = std::to_array<Row>({
-    {"add", spv::OpGroupNonUniformIAdd},
-    {"mul", spv::OpGroupNonUniformIMul},
-    {"minui", spv::OpGroupNonUniformUMin},
-    {"minsi", spv::OpGroupNonUniformSMin},
-    {"maxui", spv::OpGroupNonUniformUMax},
-    {"maxsi", spv::OpGroupNonUniformSMax},
-    {"and", spv::OpGroupNonUniformBitwiseAnd},
-    {"or", spv::OpGroupNonUniformBitwiseOr},
-    {"xor", spv::OpGroupNonUniformBitwiseXor},
-});
-
-/// SPIR-V has none that passes a NaN on, as minimumf and maximumf must.
-constexpr auto floatReductions = std::to_array<Row>({
-    {"add", spv::OpGroupNonUniformFAdd},
-    {"mul", spv::OpGroupNonUniformFMul},
-    {"minnumf", spv::OpGroupNonUniformFMin},
-    {"maxnumf", spv::OpGroupNonUniformFMax},
-});
-
-std::optional<unsigned> lookUp(std::span<const Row> rows, StringRef name) {
-  const auto row = std::ranges::find(rows, name, &Row::first);
-  return row != rows.end() ? std::optional(row->second) : std::nullopt;
+/// Of a function that takes one float, or one vector of them.
+std::string mangle(StringRef name, Type type) {
+  const unsigned width = scalarOf(type).width;
+  std::string mangled = ("_Z" + Twine(name.size()) + name).str();
+  if (isa<VectorType>(type))
+    mangled += "Dv" + std::to_string(laneCount(type)) + "_";
+  if (width == 16)
+    return mangled + "Dh";
+  return mangled + (width == 32 ? "f" : "d");
 }
 
 llvm::CmpInst::Predicate predicateOf(arith::CmpIPredicate predicate) {
@@ -126,110 +79,7 @@ llvm::CmpInst::Predicate predicateOf(arith::CmpFPredicate predicate) {
                     FCMP_ULE,   FCMP_UNE, FCMP_UNO, FCMP_TRUE}[static_cast<size_t>(predicate)];
 }
 
-llvm::Value *subgroupCall(llvm::IRBuilderBase &builder, llvm::Value *value, unsigned opcode,
-                          llvm::Value *operand) {
-  return createDeviceCall(builder, DeviceCall::Subgroup, value->getType(),
-                          {value, builder.getInt32(opcode), operand});
-}
-
-llvm::Value *subgroupQuery(llvm::IRBuilderBase &builder, unsigned builtin) {
-  return createDeviceCall(builder, DeviceCall::SubgroupQuery, builder.getInt32Ty(),
-                          builder.getInt32(builtin));
-}
-
-/// Takes the value, the offset and the width. An invocation with no source keeps its own value.
-LlvmValues shuffle(llvm::IRBuilderBase &builder, gpu::ShuffleMode mode, const LlvmValues &in) {
-  llvm::Value *own = subgroupQuery(builder, spv::BuiltInSubgroupLocalInvocationId);
-  llvm::Value *source = in[1];
-  if (mode == gpu::ShuffleMode::XOR)
-    source = builder.CreateXor(own, in[1]);
-  else if (mode == gpu::ShuffleMode::UP)
-    source = builder.CreateSub(own, in[1]);
-  else if (mode == gpu::ShuffleMode::DOWN)
-    source = builder.CreateAdd(own, in[1]);
-  llvm::Value *isValid = builder.CreateICmpULT(source, in[2]);
-  return {subgroupCall(builder, in[0], spv::OpGroupNonUniformShuffle,
-                       builder.CreateSelect(isValid, source, own)),
-          isValid};
-}
-
-llvm::Value *sourceLaneOf(llvm::IRBuilderBase &builder, Operation *op, const LlvmValues &in) {
-  llvm::Value *own = subgroupQuery(builder, spv::BuiltInSubgroupLocalInvocationId);
-  if (auto rotate = dyn_cast<gpu::RotateOp>(op)) {
-    const uint32_t within = rotate.getWidth() - 1;
-    return builder.CreateOr(
-        builder.CreateAnd(builder.CreateAdd(own, builder.getInt32(rotate.getOffset())), within),
-        builder.CreateAnd(own, ~within));
-  }
-  return in.size() > 1
-             ? in[1]
-             : subgroupCall(builder, own, spv::OpGroupNonUniformUMin, builder.getInt32(0));
-}
-
 } // namespace
-
-llvm::Value *Translator::callBuiltin(StringRef mangledName, llvm::Type *result,
-                                     ArrayRef<llvm::Value *> arguments) {
-  const auto types = map_to_vector(arguments, [](llvm::Value *value) { return value->getType(); });
-  auto *callee = cast<llvm::Function>(
-      module.getOrInsertFunction(mangledName, llvm::FunctionType::get(result, types, false))
-          .getCallee());
-  callee->setCallingConv(llvm::CallingConv::SPIR_FUNC);
-  if (result->isVoidTy())
-    callee->setConvergent();
-  else
-    callee->setDoesNotAccessMemory();
-  llvm::CallInst *call = builder.CreateCall(callee, arguments);
-  call->setCallingConv(llvm::CallingConv::SPIR_FUNC);
-  return call;
-}
-
-std::optional<LlvmValues> Translator::translateGpu(Operation *op, const LlvmValues &in) {
-  if (!isa_and_present<gpu::GPUDialect>(op->getDialect()))
-    return std::nullopt;
-  llvm::Type *index = builder.getIntNTy(options.addressWidth());
-  const StringRef name = op->getName().stripDialect();
-  const StringRef builtin = llvm::StringSwitch<StringRef>(name)
-                                .Case("global_id", "_Z13get_global_idj")
-                                .Case("thread_id", "_Z12get_local_idj")
-                                .Case("block_id", "_Z12get_group_idj")
-                                .Case("block_dim", "_Z14get_local_sizej")
-                                .Case("grid_dim", "_Z14get_num_groupsj")
-                                .Default("");
-  if (!builtin.empty()) {
-    const gpu::Dimension axis = op->getAttrOfType<gpu::DimensionAttr>("dimension").getValue();
-    return LlvmValues{callBuiltin(builtin, index, builder.getInt32(static_cast<uint32_t>(axis)))};
-  }
-  if (const auto *row = std::ranges::find(subgroupBuiltins, name, &SubgroupBuiltin::operation);
-      row != subgroupBuiltins.end())
-    return LlvmValues{builder.CreateZExt(options.target.api() == Api::Vulkan
-                                             ? subgroupQuery(builder, row->variable)
-                                             : callBuiltin(row->function, builder.getInt32Ty(), {}),
-                                         index)};
-  if (isa<gpu::BarrierOp>(op))
-    return LlvmValues{callBuiltin("_Z7barrierj", builder.getVoidTy(),
-                                  builder.getInt32(LocalFence | GlobalFence))};
-  if (auto exchange = dyn_cast<gpu::ShuffleOp>(op))
-    return shuffle(builder, exchange.getMode(), in);
-  if (isa<gpu::RotateOp, gpu::SubgroupBroadcastOp>(op)) {
-    llvm::Value *source = sourceLaneOf(builder, op, in);
-    auto rotate = dyn_cast<gpu::RotateOp>(op);
-    return LlvmValues{
-        subgroupCall(builder, in[0], spv::OpGroupNonUniformShuffle, source),
-        builder.CreateICmpULT(source, builder.getInt32(rotate ? rotate.getWidth() : 0))};
-  }
-  auto reduction = dyn_cast<gpu::SubgroupReduceOp>(op);
-  if (!reduction || reduction.getClusterStride() != 1)
-    return std::nullopt;
-  const StringRef kind = stringifyAllReduceOperation(reduction.getOp());
-  const std::optional<unsigned> opcode = isa<FloatType>(reduction.getType())
-                                             ? lookUp(floatReductions, kind)
-                                             : lookUp(integerReductions, kind);
-  if (!opcode)
-    return std::nullopt;
-  return LlvmValues{subgroupCall(builder, in[0], *opcode,
-                                 builder.getInt32(reduction.getClusterSize().value_or(0)))};
-}
 
 llvm::Value *Translator::translateLanes(Operation *op, const LlvmValues &in) {
   llvm::Type *type = typeOf(op->getResult(0).getType());
@@ -264,6 +114,11 @@ std::optional<LlvmValues> Translator::translateArithmetic(Operation *op, const L
       arguments.push_back(builder.getFalse());
     return LlvmValues{builder.CreateIntrinsic(type, *id, arguments)};
   }
+  if (is_contained(builtins, name) ||
+      (isa<math::ErfOp, math::ErfcOp>(op) && options.target.api() == Api::OpenCL))
+    return LlvmValues{callBuiltin(mangle(name, op->getResult(0).getType()), type, in)};
+  if (isa<math::ClampFOp>(op))
+    return LlvmValues{builder.CreateMaximum(builder.CreateMinimum(in[0], in[2]), in[1])};
   if (auto constant = dyn_cast<arith::ConstantOp>(op))
     return LlvmValues{constantOf(constant.getValue(), constant.getType())};
   if (isa<ub::PoisonOp>(op))

@@ -37,7 +37,8 @@ bool hasLegalTypes(Operation *op, const LegalTypeConverter &converter) {
 }
 
 bool hasInstruction(Operation *op, const LegalTypeConverter &converter) {
-  if (isReinterpretation(op) || isa<vector::LoadOp, vector::StoreOp, vector::ToElementsOp>(op))
+  if (isReinterpretation(op) ||
+      isa<vector::LoadOp, vector::StoreOp, vector::ToElementsOp, math::IPowIOp>(op))
     return false;
   // A position past the end is poison in MLIR, and undefined behaviour in SPIR-V.
   if (isa<vector::ExtractOp, vector::InsertOp>(op))
@@ -152,7 +153,7 @@ Type LegalTypeConverter::convertMemRef(MemRefType type) const {
 
 void populateLegality(const LegalTypeConverter &converter, ConversionTarget &target) {
   target.markUnknownOpDynamicallyLegal([&converter](Operation *op) {
-    return hasLegalTypes(op, converter) && hasInstruction(op, converter);
+    return isWordArithmetic(op) || (hasLegalTypes(op, converter) && hasInstruction(op, converter));
   });
 }
 

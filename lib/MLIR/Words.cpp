@@ -12,21 +12,6 @@ constexpr unsigned lookBackDepth = 8;
 /// The words of an emulated value only need to show that they are clean or constant.
 constexpr unsigned wordLookBackDepth = 3;
 
-constexpr auto binaryOperations = std::to_array<std::pair<Opcode, StringRef>>({
-    {Opcode::Add, "arith.addi"},
-    {Opcode::Sub, "arith.subi"},
-    {Opcode::Mul, "arith.muli"},
-    {Opcode::And, "arith.andi"},
-    {Opcode::Or, "arith.ori"},
-    {Opcode::Xor, "arith.xori"},
-    {Opcode::Shl, "arith.shli"},
-    {Opcode::LShr, "arith.shrui"},
-    {Opcode::AShr, "arith.shrsi"},
-    {Opcode::UDiv, "arith.divui"},
-    {Opcode::URem, "arith.remui"},
-    {Opcode::SDiv, "arith.divsi"},
-});
-
 std::optional<APInt> constantBitsOf(Value value) {
   if (APInt integer; matchPattern(value, m_ConstantInt(&integer)))
     return integer;
@@ -132,16 +117,15 @@ Value WordEmitter::emit(Node node, std::span<const Value> operands) {
     return b.make(name, map_to_vector(all, asFloat), result);
   };
   auto bitsOf = [&](Value number) { return b.make("arith.bitcast", number, word); };
-  // convert-gpu-to-spirv converts no math operation, and math has no bit reversal.
-  const bool isVulkan = api == Api::Vulkan;
   switch (node.opcode()) {
   case Opcode::Constant:
     return arith::ConstantOp::create(
         b, b.getIntegerAttr(b.getIntegerType(node.bits()), APInt(node.bits(), node.immediate())));
   case Opcode::MulHigh:
     return arith::MulUIExtendedOp::create(b, x, y).getHigh();
-  case Opcode::Carry:
-    return b.resize(compare(Predicate::ult, arith::AddIOp::create(b, x, y), x), word);
+  case Opcode::Carry: // The graph mostly has the sum already.
+    return b.resize(compare(Predicate::ult, materialize(node.operand(0) + node.operand(1)), x),
+                    word);
   case Opcode::Borrow:
     return b.resize(compare(Predicate::ult, x, y), word);
   case Opcode::Equal:
@@ -152,14 +136,14 @@ Value WordEmitter::emit(Node node, std::span<const Value> operands) {
     return compare(Predicate::slt, x, y);
   case Opcode::Select:
     return arith::SelectOp::create(b, x, y, all[2]);
+  // Not from the math dialect, which convert-gpu-to-spirv leaves alone. OpenCL lacks
+  // GLSL's instructions, so there the highest bit needs convert-math-to-spirv.
   case Opcode::BitCount:
     return b.make("spirv.BitCount", x, word);
-  case Opcode::BitReverse:
-    return b.make("spirv.BitReverse", x, word);
   case Opcode::HighestBit:
-    return isVulkan ? b.make("spirv.GL.FindUMsb", x, word)
-                    : arith::SubIOp::create(b, b.constant(word, hostWordBits - 1),
-                                            b.make("math.ctlz", x, word));
+    return api == Api::Vulkan ? b.make("spirv.GL.FindUMsb", x, word)
+                              : arith::SubIOp::create(b, b.constant(word, hostWordBits - 1),
+                                                      b.make("math.ctlz", x, word));
   case Opcode::IntToFloat:
     return bitsOf(b.make("arith.sitofp", x, b.getF32Type()));
   case Opcode::FloatToInt:
@@ -176,11 +160,8 @@ Value WordEmitter::emit(Node node, std::span<const Value> operands) {
     return (callResults[node.id()] = expand(node.routine(), all)).front();
   case Opcode::Result:
     return callResults[node.operand(0).id()][node.immediate()];
-  default: // An input is bound when it is made.
-    return b.make(
-        std::ranges::find(binaryOperations, node.opcode(), [](auto row) { return row.first; })
-            ->second,
-        all, x.getType());
+  default: // An input is bound when it is made, and no operation of MLIR reverses bits.
+    return createWordOperation(b, node.opcode(), x, y);
   }
 }
 
@@ -195,7 +176,7 @@ Integer Words::constant(const APInt &value) {
 Node Words::input(Value value, KnownBits known) {
   const Node node = value.getType().isInteger(1) ? graph.flagInput() : graph.input(known);
   if (!node.isConstant())
-    bind(node, value);
+    emitter.bind(node, value);
   return node;
 }
 
@@ -210,47 +191,30 @@ KnownBits Words::knownBitsOf(Value value, unsigned depth) {
   return {lowMask(std::min(zerosOf(loop.getLowerBound()), zerosOf(loop.getStep())))};
 }
 
-/// The node of an operation on converted words, if the graph has its like.
-Node Words::rebuild(Operation *definition, unsigned depth) {
-  auto operand = [&](unsigned position) {
-    return lowWordOf(definition->getOperand(position), depth - 1);
-  };
-  const Type from =
-      definition->getNumOperands() == 0 ? Type() : definition->getOperand(0).getType();
-  const bool isWide = definition->getResult(0).getType().isInteger(64);
-  if (isa<arith::TruncIOp, arith::ExtUIOp, arith::ExtSIOp>(definition))
-    return from.isInteger(32) || (from.isInteger(64) && target.has(Capability::Int64)) ? operand(0)
-                                                                                       : Node();
-  const auto *row = std::ranges::find(binaryOperations, definition->getName().getStringRef(),
-                                      [](auto entry) { return entry.second; });
-  if (row == binaryOperations.end() || row->first == Opcode::SDiv)
-    return {};
-  const bool isShift = isa<arith::ShLIOp, arith::ShRUIOp, arith::ShRSIOp>(definition);
-  const bool isDivision = isa<arith::DivUIOp, arith::RemUIOp>(definition);
-  // The low word of a wide quotient depends on the high word too.
-  if (isWide && (isShift || isDivision) && row->first != Opcode::Shl)
-    return {};
-  const Node right = operand(1);
-  if ((isShift && right.max() >= hostWordBits) || (isDivision && right.min() == 0))
-    return {};
-  return graph.create(row->first, operand(0), right);
+Value Words::resolve(Value value) {
+  // Asking the rewriter is slow, and it never replaces what is legal.
+  Operation *definition = value.getDefiningOp();
+  return definition != nullptr && isWordArithmetic(definition) ? value
+                                                               : rewriter.getRemappedValue(value);
 }
 
-/// Reads an i32 or an i64 together with the operations that made it. That is how
-/// the core learns that a word is clean, or an address aligned.
-Node Words::lowWordOf(Value value, unsigned depth) {
-  value = rewriter.getRemappedValue(value);
-  if (const Node known = imported.lookup(value))
-    return known;
-  if (const std::optional<APInt> bits = constantBitsOf(value))
-    return constant(*bits).lowWord();
+Node Words::readOpaque(Value value, unsigned depth) {
   Operation *definition = value.getDefiningOp();
-  Node node = definition != nullptr && depth != 0 ? rebuild(definition, depth) : Node();
-  if (!node)
-    node = input(b.resize(value, b.getI32Type()), knownBitsOf(value, depth));
-  else if (!node.isConstant() && value.getType().isInteger(hostWordBits))
-    bind(node, value);
-  return imported[value] = node;
+  if (depth != 0 && isa_and_present<arith::TruncIOp, arith::ExtUIOp, arith::ExtSIOp>(definition)) {
+    const Value source = definition->getOperand(0);
+    if (source.getType().isInteger(32) ||
+        (source.getType().isInteger(64) && target.has(Capability::Int64))) {
+      const Node node = lowWordOf(source, depth - 1);
+      noteRebuilt(value, node);
+      return node;
+    }
+  }
+  return input(b.resize(value, b.getI32Type()), knownBitsOf(value, depth));
+}
+
+void Words::noteRebuilt(Value value, Node node) {
+  if (!node.isConstant() && value.getType().isInteger(hostWordBits))
+    emitter.bind(node, value);
 }
 
 Integer Words::importScalar(Value scalar) {
@@ -279,8 +243,8 @@ Integer Words::importScalar(Value scalar) {
 
 Value Words::exportScalar(Type type, const Integer &bits) {
   if (bits.width() == 1)
-    return materialize(bits.bit(0));
-  const Values parts = materializeAll(bits.dirtyWords());
+    return emitter.materialize(bits.bit(0));
+  const Values parts = emitter.materializeAll(bits.dirtyWords());
   if (type.isF32())
     return arith::BitcastOp::create(b, type, parts.front());
   if (isa<FloatType>(type)) {
@@ -319,7 +283,7 @@ Values Words::exportLanes(Type type, std::span<const Integer> lanes) {
     if (target.hasScalar(scalarOf(type)))
       scalars.push_back(exportScalar(getElementTypeOrSelf(type), lane));
     else
-      append_range(scalars, materializeAll(lane.dirtyWords()));
+      append_range(scalars, emitter.materializeAll(lane.dirtyWords()));
   }
   return joinParts(b, type, scalars, target);
 }

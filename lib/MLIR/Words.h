@@ -5,7 +5,7 @@
 #ifndef SPVFIT_LIB_MLIR_WORDS_H
 #define SPVFIT_LIB_MLIR_WORDS_H
 
-#include "Support.h"
+#include "WordOperations.h"
 #include "spvfit/Core/Emitter.h"
 
 namespace spvfit::mlirhost {
@@ -18,22 +18,22 @@ public:
 
   Values materializeAll(const Nodes &nodes);
 
-  Builder &b;
-
 protected:
   Value emit(Node node, std::span<const Value> operands) override;
 
 private:
   Values expand(const Routine &routine, ValueRange arguments);
 
+  Builder &b;
   Api api;
   DenseMap<uint32_t, Values> callResults;
 };
 
-class Words : public WordEmitter {
+class Words : public WordReader {
 public:
-  Words(Builder &b, ConversionPatternRewriter &rewriter, const Target &target)
-      : WordEmitter(b, target.api()), rewriter(rewriter), target(target) {}
+  Words(Builder &b, ConversionPatternRewriter &rewriter, const Options &options)
+      : WordReader(options.indexWidth), emitter(b, options.target.api()), b(b), rewriter(rewriter),
+        target(options.target) {}
 
   /// From the parts of a value of the source type, and back.
   Lanes importLanes(Type type, ValueRange parts);
@@ -45,17 +45,20 @@ public:
 
   Integer constant(const APInt &value);
 
-  Graph graph;
+  WordEmitter emitter;
+
+protected:
+  Value resolve(Value value) override;
+  Node readOpaque(Value value, unsigned depth) override;
+  void noteRebuilt(Value value, Node node) override;
 
 private:
-  Node lowWordOf(Value value, unsigned depth);
-  Node rebuild(Operation *definition, unsigned depth);
   KnownBits knownBitsOf(Value value, unsigned depth);
   Node input(Value value, KnownBits known = {});
 
+  Builder &b;
   ConversionPatternRewriter &rewriter;
   const Target &target;
-  DenseMap<Value, Node> imported;
 };
 
 /// The scalars in some parts, and the parts of a source type that hold these scalars.
@@ -89,6 +92,7 @@ struct Rewrite {
 
 // Each fails without a diagnostic on an operation that is not its kind.
 LogicalResult convertComputation(const Rewrite &rewrite);
+LogicalResult convertGlobal(const Rewrite &rewrite);
 LogicalResult convertMemoryOperation(const Rewrite &rewrite);
 
 /// The flat memref of a prepared load, store or atomic; null for other operations.

@@ -63,10 +63,14 @@ void populateLegalizePatterns(const LegalTypeConverter &converter,
 /// Makes an operation legal if the target has its types and an instruction for it.
 void populateLegality(const LegalTypeConverter &converter, mlir::ConversionTarget &target);
 
+/// Must follow conversion. Removes the words that nothing reads, and rewrites
+/// each scf.for whose last step may wrap its counter.
+void finish(mlir::Operation *scope);
+
 /// Adds a compiler's patterns for its own operations.
 using ExtraPatterns = std::function<void(const LegalTypeConverter &, mlir::RewritePatternSet &)>;
 
-/// Converts a prepared `scope`, and removes the words that nothing reads.
+/// Converts a prepared `scope`, and finishes it.
 mlir::LogicalResult convert(mlir::Operation *scope, const LegalTypeConverter &converter,
                             const ExtraPatterns &extraPatterns = {});
 

@@ -72,6 +72,19 @@ CASES = {
         "func.func @f0(%x: i64) -> i64 { return %x : i64 }\n"
         + chain(60, "func.func @f{next}(%x: i64) -> i64 {{\n%y = call @f{last}(%x) : (i64) -> i64\n"
                 "%z = call @f{last}(%y) : (i64) -> i64\nreturn %z : i64\n}}"))),
+    "chain.mlir": (GROWTH, mlir(
+        "i1", "func.call @f0() : () -> ()",
+        chain(30000, "func.func @f{last}() {{\ncall @f{next}() : () -> ()\nreturn\n}}")
+        + "\nfunc.func @f30000() { return }")),
+    "regions.mlir": ("nest regions past the limit of 512", mlir(
+        "i1", "", "func.func @f0(%p: memref<i1>, %c: i1) { return }\n"
+        + chain(3, "func.func @f{next}(%p: memref<i1>, %c: i1) {{\n" + "scf.if %c {{\n" * 200
+                + "func.call @f{last}(%p, %c) : (memref<i1>, i1) -> ()\n" + "}}\n" * 200
+                + "return\n}}"))),
+    "initializer.mlir": ("past the limit of 262128 bytes", mlir(
+        "i8", "", "memref.global constant @g : memref<536875008xi8> = dense<1>")),
+    "variable.mlir": ("past the limit of 16777216 bytes", mlir(
+        "i8", "", "memref.global constant @g : memref<536875008xi8> = dense<0>")),
     "depth.ll": (DEPTH, llvm("%a = alloca %t2000", "%t0 = type { i8 }\n"
                              + chain(2000, "%t{next} = type {{ %t{last} }}"))),
     "depth.spvasm": (DEPTH, spirv("%t0 = OpTypeInt 32 0\n%one = OpConstant %t0 1\n"
