@@ -82,6 +82,14 @@ void storePartial(Memory &memory, Cell cell, const Integer &value, const Integer
 
 } // namespace
 
+Address advanced(const Address &address, uint64_t bytes) {
+  const uint64_t bits = bytes * 8;
+  auto shared = [&](unsigned power) { return 1U << std::countr_zero(bits | power); };
+  const unsigned unitBits = shared(address.unitBits);
+  return {address.index * (address.unitBits / unitBits) + static_cast<uint32_t>(bits / unitBits),
+          unitBits, shared(address.alignmentBits)};
+}
+
 AccessPlan planAccess(const Storage &storage, const Address &address, unsigned bits) {
   const unsigned wordBits = address.index.bits();
   const Alignment alignment = alignmentOf(address);

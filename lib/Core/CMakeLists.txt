@@ -12,6 +12,7 @@ add_spvfit_library(Core
     Expansion.cpp
     FloatConversion.cpp
     FloatFields.cpp
+    FloatRemainder.cpp
     Fold.cpp
     Graph.cpp
     Integer.cpp

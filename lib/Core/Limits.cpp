@@ -21,8 +21,7 @@ uint64_t sizeOfRecipe(const Operation &operation) {
   Graph graph(hostWordBits);
   const Integer operand = Integer::input(graph, operation.operand.width);
   // A constant divisor is written out in place, where a variable one may be a call.
-  const bool isLongDivision =
-      operation.op >= Op::Div && operation.op <= Op::CeilDiv && operand.numWords() > 2;
+  const bool isLongDivision = isDivision(operation.op) && operand.numWords() > 2;
   const Integer second = isLongDivision ? operand.mask(0, operand.width() - 2)
                                         : Integer::input(graph, operand.width());
   lower(operation, std::array{operand, second, Integer::input(graph, operand.width())});

@@ -54,6 +54,8 @@ bool isNative(const Target &target, const Operation &operation) {
   case Op::CountOnes:
   case Op::CountLeadingZeros:
     return type.width == 32 || target.api() == Api::OpenCL;
+  case Op::FloatRem: // Vulkan's is x - y * trunc(x / y), which rounds.
+    return target.api() == Api::OpenCL;
   case Op::ReverseBits:
     return type.width == 32 && target.api() == Api::Vulkan;
   case Op::Resize:
@@ -65,6 +67,11 @@ bool isNative(const Target &target, const Operation &operation) {
   default:
     return false;
   }
+}
+
+Scalar arithmeticFormat(const Target &target, Scalar format) {
+  const bool isSmall = format == Scalar::f16() || format == Scalar::bf16();
+  return isSmall && !target.hasScalar(format) ? Scalar::f32() : format;
 }
 
 Status checkFloatArithmetic(const Target &target, Scalar type) {
@@ -185,6 +192,8 @@ std::vector<Integer> lower(const Operation &operation, std::span<const Integer> 
   }
   case Op::ScaleExponent:
     return {scaleByPowerOfTwo(a, from, b)};
+  case Op::FloatRem:
+    return {floatRemainder(a, b, from)};
   }
   return {};
 }

@@ -23,11 +23,6 @@ std::optional<Capability> capabilityThatGives(const Target &target, Predicate ho
   return std::nullopt;
 }
 
-bool divides(Op op) {
-  return op == Op::Div || op == Op::Rem || op == Op::FloorDiv || op == Op::FloorMod ||
-         op == Op::CeilDiv;
-}
-
 using Key = std::tuple<std::string, unsigned, std::string, std::string, std::vector<std::string>,
                        std::set<Capability>>;
 
@@ -85,7 +80,7 @@ void ReportEntry::usesAtomic(const Target &target, unsigned bits) {
 }
 
 void ReportEntry::usesOperation(const Target &target, const Operation &operation) {
-  isDivision = divides(operation.op);
+  isDivision = spvfit::isDivision(operation.op);
   Target richest = target;
   for (Capability capability : allCapabilities())
     richest.enable(capability);

@@ -106,13 +106,15 @@ Result<Compiled> compileModule(Module &module, const CompileOptions &options, bo
     return Diagnostic{"there is no kernel; mark one with 'kernel' or 'spir_kernel'",
                       {module.getModuleIdentifier()}};
   lowerOpenCLBuiltins(module, options.target, options.globalOffset);
-  if (Status status =
-          verify(module, "a builtin is declared with types that OpenCL C does not give it");
+  if (Status status = verify(module, "lowering the builtins failed, which is a fault in spvfit");
       !status)
     return status.error();
   if (shouldOptimize) {
     optimize(module);
     if (Status status = verify(module, "LLVM's optimizer left invalid IR; try -O0"); !status)
+      return status.error();
+    // It may have merged two calls whose constants differ.
+    if (Status status = checkDeviceCalls(module); !status)
       return status.error();
   }
 

@@ -12,15 +12,6 @@
 using namespace llvm;
 
 namespace spvfit {
-namespace {
-
-Address advanced(const Address &address, uint64_t bytes) {
-  const unsigned unitBits = MinAlign(address.unitBits, bytes * 8);
-  return {address.index * (address.unitBits / unitBits) + bytes * 8 / unitBits, unitBits,
-          static_cast<unsigned>(MinAlign(address.alignmentBits, bytes * 8))};
-}
-
-} // namespace
 
 bool FunctionLegalizer::needsSplit(const Instruction &access, const Root &root) const {
   const unsigned bits = accessBits(access);

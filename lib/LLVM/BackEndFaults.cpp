@@ -27,8 +27,11 @@ void replaceByUpdate(IRBuilderBase &builder, Access &access, AtomicRMWInst::BinO
                      Value *value) {
   const AtomicOrdering ordering =
       getMergedAtomicOrdering(access.getOrdering(), AtomicOrdering::Monotonic);
-  replace(access, builder.CreateAtomicRMW(operation, access.getPointerOperand(), value,
-                                          access.getAlign(), ordering, access.getSyncScopeID()));
+  AtomicRMWInst *update =
+      builder.CreateAtomicRMW(operation, access.getPointerOperand(), value, access.getAlign(),
+                              ordering, access.getSyncScopeID());
+  update->setVolatile(access.isVolatile());
+  replace(access, update);
 }
 
 /// It turns an extension of a truncation into a mask, and forgets the change of type.
@@ -73,11 +76,21 @@ void alignByHand(IRBuilderBase &builder, AllocaInst &allocation) {
           builder.CreatePtrAdd(room, builder.CreateAnd(builder.CreateNeg(address), alignment - 1)));
 }
 
-void callMulHi(CallInst &call) {
+/// A float type, as it appears in the name of a builtin.
+std::string mangled(const Type *type) {
+  if (type->isVectorTy())
+    return "Dv" + std::to_string(laneCount(type)) + "_" + mangled(type->getScalarType());
+  if (type->isHalfTy())
+    return "Dh";
+  return type->isFloatTy() ? "f" : "d";
+}
+
+void callBuiltin(CallInst &call, StringRef name) {
   const Function *own = call.getCalledFunction();
-  FunctionCallee builtin = call.getModule()->getOrInsertFunction(
-      "_Z6mul_hijj", own->getFunctionType(), own->getAttributes());
-  cast<Function>(builtin.getCallee())->setCallingConv(CallingConv::SPIR_FUNC);
+  FunctionCallee builtin =
+      call.getModule()->getOrInsertFunction(name, own->getFunctionType(), own->getAttributes());
+  if (auto *function = dyn_cast<Function>(builtin.getCallee()))
+    function->setCallingConv(CallingConv::SPIR_FUNC);
   call.setCalledFunction(builtin);
   call.setCallingConv(CallingConv::SPIR_FUNC);
 }
@@ -98,7 +111,9 @@ Status adapt(Instruction &instruction) {
   else if (call != nullptr && call->getCalledOperand()->getName() == "printf")
     pointAtFirstCharacter(builder, *call);
   else if (deviceCallOf(instruction) == DeviceCall::MulHigh)
-    callMulHi(*call);
+    callBuiltin(*call, "_Z6mul_hijj");
+  else if (call != nullptr && call->getIntrinsicID() == Intrinsic::exp10) // It does not know this.
+    callBuiltin(*call, "_Z5exp10" + mangled(call->getType()));
   else if (deviceCallOf(instruction))
     return refuse(instruction, "spvfit has this operation only for Vulkan");
   return Success{};

@@ -1,7 +1,9 @@
 add_spvfit_library(LLVM
   SOURCES
     Accesses.cpp
+    AddressFormat.cpp
     BackEndFaults.cpp
+    CallGraph.cpp
     Checks.cpp
     Computations.cpp
     Decode.cpp
@@ -10,6 +12,7 @@ add_spvfit_library(LLVM
     Expand.cpp
     ExpandFloat.cpp
     ExpandMemory.cpp
+    Formulas.cpp
     FunctionLegalizer.cpp
     Hoist.cpp
     Initializer.cpp
@@ -20,14 +23,17 @@ add_spvfit_library(LLVM
     Limits.cpp
     LogicalPointers.cpp
     MemoryLayout.cpp
+    OptimizerFaults.cpp
     Passes.cpp
     PhysicalPointers.cpp
     PointerAnalysis.cpp
     RootMemory.cpp
+    Signature.cpp
     Survey.cpp
     Twins.cpp
     Types.cpp
     ValueMap.cpp
+    VulkanInterface.cpp
     WordEmitter.cpp
   PUBLIC spvfit::SPIRV spvfit::SharedLLVM)
 spvfit_precompile_llvm(spvfitLLVM)

@@ -69,9 +69,10 @@ Status checkOperation(const Instruction &instruction, const Target &target) {
   for (const Type *type : typesOf(instruction)) {
     if (const Type *unknown = findUnknownType(type, target))
       return refuse(instruction, "the type " + typeName(*unknown) + " is not supported");
-    if (const Status status = checkFloatArithmetic(target, scalarOf(type));
-        !status && !onlyMovesBits(instruction))
-      return refuse(instruction, status.error().message);
+    if (const std::optional<Scalar> scalar = tryScalarOf(type);
+        scalar && !onlyMovesBits(instruction))
+      if (const Status status = checkFloatArithmetic(target, *scalar); !status)
+        return refuse(instruction, status.error().message);
   }
   return Success{};
 }
@@ -80,6 +81,11 @@ Status checkOperation(const Instruction &instruction, const Target &target) {
 
 Status checkInput(Module &module) {
   if (Status status = checkMachine(module); !status)
+    return status;
+  for (const Function &function : module)
+    if (isKernel(function) && !function.hasName())
+      return Diagnostic{"a kernel has no name, which its entry point needs", locationOf(function)};
+  if (Status status = checkDeviceCalls(module); !status)
     return status;
   const Result<std::vector<Function *>> functions = functionsBottomUp(module);
   if (!functions)

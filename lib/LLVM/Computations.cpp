@@ -10,6 +10,7 @@
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -58,10 +59,10 @@ Status FunctionLegalizer::visitComputation(Instruction &instruction) {
     defineLanes(instruction, {reduceLanes(*reduction, values.lanesOf(instruction.getOperand(0)))});
   } else if (auto *select = dyn_cast<SelectInst>(&instruction)) {
     visitSelect(*select);
-  } else if (isa<FreezeInst>(instruction) ||
-             (isa<BitCastInst>(instruction) && instruction.getType()->isPtrOrPtrVectorTy())) {
-    // Nothing that spvfit emits is poison, so there is nothing to freeze.
-    values.define(&instruction, operandFor(&instruction, instruction.getOperand(0)));
+  } else if (isa<FreezeInst>(instruction)) {
+    Value *source = instruction.getOperand(0);
+    const Leaves leaves = operandFor(&instruction, source);
+    values.define(&instruction, isGuaranteedNotToBePoison(source) ? leaves : values.freeze(leaves));
   } else if (isa<PtrToIntInst, PtrToAddrInst, IntToPtrInst>(instruction)) {
     visitPointerCast(cast<CastInst>(instruction));
   } else if (isa<BitCastInst, ExtractElementInst, InsertElementInst, ShuffleVectorInst>(
@@ -139,7 +140,6 @@ void FunctionLegalizer::cloneByPieces(Instruction &instruction) {
 }
 
 void FunctionLegalizer::visitSelect(SelectInst &select) {
-
   const Leaf condition = operand(select.getCondition()).front();
   Leaves result = operandFor(&select, select.getTrueValue());
   for (auto [chosen, other] : zip(result, operandFor(&select, select.getFalseValue()))) {

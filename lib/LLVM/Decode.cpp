@@ -45,6 +45,7 @@ constexpr auto opcodeRows = std::to_array<Row>({
     {Instruction::FPTrunc, Op::ConvertFloat, 1},
     {Instruction::FPExt, Op::ConvertFloat, 1},
     {Instruction::FNeg, Op::FloatNegate, 1},
+    {Instruction::FRem, Op::FloatRem, 2},
 });
 
 constexpr auto predicateRows = std::to_array<Row>({
@@ -108,6 +109,12 @@ constexpr auto reductionRows = std::to_array<Row>({
     {Intrinsic::vector_reduce_smax, Op::Max, 1, isSigned},
 });
 
+/// In the order of AtomicOp's enumerators.
+constexpr std::array atomicOperations{AtomicRMWInst::Xchg, AtomicRMWInst::Add, AtomicRMWInst::Sub,
+                                      AtomicRMWInst::And,  AtomicRMWInst::Or,  AtomicRMWInst::Xor,
+                                      AtomicRMWInst::Min,  AtomicRMWInst::Max, AtomicRMWInst::UMin,
+                                      AtomicRMWInst::UMax};
+
 std::optional<Decoded> lookUp(std::span<const Row> rows, unsigned key,
                               const Instruction &instruction) {
   const auto row = std::ranges::find(rows, key, &Row::key);
@@ -116,20 +123,18 @@ std::optional<Decoded> lookUp(std::span<const Row> rows, unsigned key,
   const Type *result = instruction.getType();
   if (result->isStructTy())
     result = result->subtypes().back();
-  return Decoded{
-      {row->op, row->signedness, scalarOf(instruction.getOperand(0)->getType()), scalarOf(result)},
-      row->numOperands};
-}
-
-unsigned immediate(const Instruction &instruction, unsigned position) {
-  return cast<ConstantInt>(instruction.getOperand(position))->getZExtValue();
+  const std::optional<Scalar> from = tryScalarOf(instruction.getOperand(0)->getType());
+  const std::optional<Scalar> to = tryScalarOf(result);
+  if (!from || !to)
+    return std::nullopt;
+  return Decoded{{row->op, row->signedness, *from, *to}, row->numOperands};
 }
 
 Decoded decodeRoundedConversion(const Instruction &call) {
   const Scalar from = scalarOf(call.getOperand(0)->getType());
   return {{from.isFloat() ? Op::ConvertFloat : Op::IntToFloat,
-           static_cast<Signedness>(immediate(call, 1)), from, scalarOf(call.getType()),
-           static_cast<Rounding>(immediate(call, 2))},
+           static_cast<Signedness>(immediateOf(call, 1)), from, scalarOf(call.getType()),
+           static_cast<Rounding>(immediateOf(call, 2))},
           1,
           /*needsRecipe=*/true};
 }
@@ -142,7 +147,7 @@ std::optional<Decoded> decodeOperation(const Instruction &instruction) {
   if (const auto *call = dyn_cast<IntrinsicInst>(&instruction)) {
     std::optional<Decoded> decoded = lookUp(intrinsicRows, call->getIntrinsicID(), instruction);
     if (decoded && decoded->operation.op == Op::FloatClass)
-      decoded->operation.floatClasses = immediate(instruction, 1);
+      decoded->operation.floatClasses = immediateOf(instruction, 1);
     return decoded;
   }
   if (deviceCallOf(instruction) == DeviceCall::Convert)
@@ -162,30 +167,12 @@ std::optional<Operation> decodeReduction(const Instruction &instruction) {
 }
 
 std::optional<AtomicOp> decodeAtomic(const AtomicRMWInst &update) {
-  switch (update.getOperation()) {
-  case AtomicRMWInst::Xchg:
-    return AtomicOp::Exchange;
-  case AtomicRMWInst::Add:
-    return AtomicOp::Add;
-  case AtomicRMWInst::Sub:
-    return AtomicOp::Sub;
-  case AtomicRMWInst::And:
-    return AtomicOp::And;
-  case AtomicRMWInst::Or:
-    return AtomicOp::Or;
-  case AtomicRMWInst::Xor:
-    return AtomicOp::Xor;
-  case AtomicRMWInst::Min:
-    return AtomicOp::SMin;
-  case AtomicRMWInst::Max:
-    return AtomicOp::SMax;
-  case AtomicRMWInst::UMin:
-    return AtomicOp::UMin;
-  case AtomicRMWInst::UMax:
-    return AtomicOp::UMax;
-  default:
-    return std::nullopt;
-  }
+  for (auto [index, operation] : enumerate(atomicOperations))
+    if (operation == update.getOperation())
+      return static_cast<AtomicOp>(index);
+  return std::nullopt;
 }
+
+AtomicRMWInst::BinOp encodeAtomic(AtomicOp op) { return atomicOperations[static_cast<size_t>(op)]; }
 
 } // namespace spvfit

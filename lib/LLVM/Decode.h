@@ -43,6 +43,7 @@ Operation decodeComparison(const llvm::ICmpInst &compare);
 std::optional<Operation> decodeReduction(const llvm::Instruction &instruction);
 
 std::optional<AtomicOp> decodeAtomic(const llvm::AtomicRMWInst &update);
+llvm::AtomicRMWInst::BinOp encodeAtomic(AtomicOp op);
 
 } // namespace spvfit
 

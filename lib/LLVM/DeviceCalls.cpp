@@ -3,19 +3,67 @@
 #include "spvfit/LLVM/DeviceCalls.h"
 
 #include "spvfit/LLVM/Diagnostics.h"
+#include "spvfit/LLVM/Signature.h"
 
 #include <llvm/IR/Module.h>
+#include <spirv/unified1/spirv.hpp>
 
 using namespace llvm;
 
 namespace spvfit {
 namespace {
 
+struct Row {
+  StringRef stem;
+  StringRef signature;
+};
+
 /// In the order of the enumerators.
-constexpr std::array<StringRef, 11> stems{
-    "spvfit.global.id",  "spvfit.local.id",        "spvfit.group.id",    "spvfit.group.count",
-    "spvfit.group.size", "spvfit.work.dimensions", "spvfit.barrier",     "spvfit.mul.high",
-    "spvfit.convert.",   "spvfit.subgroup.query",  "spvfit.subgroup.op."};
+constexpr auto rows = std::to_array<Row>({
+    {"spvfit.global.id", "uu"},
+    {"spvfit.local.id", "uu"},
+    {"spvfit.group.id", "uu"},
+    {"spvfit.group.count", "uu"},
+    {"spvfit.group.size", "uu"},
+    {"spvfit.work.dimensions", "u"},
+    {"spvfit.barrier", "vu"},
+    {"spvfit.mul.high", "uuu"},
+    {"spvfit.convert.", "Fcuu"},
+    {"spvfit.subgroup.query", "uu"},
+    {"spvfit.subgroup.op.", "AAuu"},
+});
+
+std::optional<DeviceCall> kindOf(const Function &function) {
+  for (auto [index, row] : enumerate(rows))
+    if (function.isDeclaration() && function.getName().starts_with(row.stem))
+      return static_cast<DeviceCall>(index);
+  return std::nullopt;
+}
+
+bool hasValidConstants(const CallInst &call, DeviceCall kind) {
+  auto isIn = [&](unsigned position, uint32_t first, uint32_t last) {
+    return isa<ConstantInt>(call.getArgOperand(position)) && immediateOf(call, position) >= first &&
+           immediateOf(call, position) <= last;
+  };
+  switch (kind) {
+  case DeviceCall::WorkDimensions:
+  case DeviceCall::MulHigh:
+    return true;
+  case DeviceCall::Barrier:
+    return isIn(0, 0, LocalFence | GlobalFence);
+  case DeviceCall::Convert:
+    return isIn(1, 0, static_cast<uint32_t>(Signedness::Signed)) &&
+           isIn(2, 0, static_cast<uint32_t>(Rounding::Down));
+  case DeviceCall::SubgroupQuery:
+    return isIn(0, spv::BuiltInSubgroupSize, spv::BuiltInSubgroupLocalInvocationId);
+  case DeviceCall::Subgroup:
+    return isIn(1, spv::OpGroupNonUniformShuffle, spv::OpGroupNonUniformShuffleDown) ||
+           (isIn(1, spv::OpGroupNonUniformIAdd, spv::OpGroupNonUniformLogicalXor) &&
+            isIn(2, 0, UINT32_MAX));
+  default:
+    return isIn(0, 0, 2);
+  }
+}
 
 std::string overloadSuffix(const Type *type) {
   const auto *vector = dyn_cast<FixedVectorType>(type);
@@ -27,7 +75,7 @@ std::string overloadSuffix(const Type *type) {
 
 CallInst *createDeviceCall(IRBuilderBase &builder, DeviceCall kind, Type *result,
                            ArrayRef<Value *> arguments) {
-  std::string name = stems[static_cast<size_t>(kind)].str();
+  std::string name = rows[static_cast<size_t>(kind)].stem.str();
   if (kind == DeviceCall::Convert || kind == DeviceCall::Subgroup)
     name += overloadSuffix(result) + "." + overloadSuffix(arguments.front()->getType());
 
@@ -62,12 +110,25 @@ Value *createRoundedConversion(IRBuilderBase &builder, Value *value, Signedness 
 std::optional<DeviceCall> deviceCallOf(const Value &value) {
   const auto *call = dyn_cast<CallInst>(&value);
   const Function *callee = call != nullptr ? call->getCalledFunction() : nullptr;
-  if (callee == nullptr || !callee->isDeclaration())
-    return std::nullopt;
-  for (auto [index, stem] : enumerate(stems))
-    if (callee->getName().starts_with(stem))
-      return static_cast<DeviceCall>(index);
-  return std::nullopt;
+  return callee != nullptr ? kindOf(*callee) : std::nullopt;
+}
+
+Status checkDeviceCalls(const Module &module) {
+  for (const Function &function : module) {
+    const std::optional<DeviceCall> kind = kindOf(function);
+    if (!kind)
+      continue;
+    if (!hasSignature(*function.getFunctionType(), rows[static_cast<size_t>(*kind)].signature))
+      return Diagnostic{"'" + function.getName().str() +
+                            "' is spvfit's own name, for a function of another type; rename it",
+                        locationOf(function)};
+    for (const User *user : function.users())
+      if (const auto *call = dyn_cast<CallInst>(user); call != nullptr &&
+                                                       call->getCalledFunction() == &function &&
+                                                       !hasValidConstants(*call, *kind))
+        return refuse(*call, "an argument must be a constant within its range");
+  }
+  return Success{};
 }
 
 } // namespace spvfit

@@ -5,8 +5,10 @@
 #include "Decode.h"
 #include "Stages.h"
 #include "Types.h"
+#include "spvfit/LLVM/Formulas.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -80,26 +82,44 @@ Value *expandFixedPointProduct(IRBuilderBase &builder, IntrinsicInst &call) {
   const Intrinsic::ID id = call.getIntrinsicID();
   const bool isSigned = id == Intrinsic::smul_fix || id == Intrinsic::smul_fix_sat;
   Type *type = call.getType();
-  const unsigned width = type->getScalarSizeInBits();
   auto widened = [&](Value *value) {
     return builder.CreateIntCast(value, type->getExtendedType(), isSigned);
   };
-  auto limit = [&](const APInt &value) { return widened(ConstantInt::get(type, value)); };
 
   Value *left = widened(call.getArgOperand(0));
   Value *product = builder.CreateMul(left, widened(call.getArgOperand(1)));
   const uint64_t scale = cast<ConstantInt>(call.getArgOperand(2))->getZExtValue();
   product = isSigned ? builder.CreateAShr(product, scale) : builder.CreateLShr(product, scale);
-  if (id == Intrinsic::umul_fix_sat)
-    product =
-        builder.CreateBinaryIntrinsic(Intrinsic::umin, product, limit(APInt::getMaxValue(width)));
-  if (id == Intrinsic::smul_fix_sat) {
-    product = builder.CreateBinaryIntrinsic(Intrinsic::smin, product,
-                                            limit(APInt::getSignedMaxValue(width)));
-    product = builder.CreateBinaryIntrinsic(Intrinsic::smax, product,
-                                            limit(APInt::getSignedMinValue(width)));
-  }
-  return builder.CreateTrunc(product, type);
+  const bool saturates = id == Intrinsic::smul_fix_sat || id == Intrinsic::umul_fix_sat;
+  return saturates ? createSaturatingCast(builder, product, isSigned, type, isSigned)
+                   : builder.CreateTrunc(product, type);
+}
+
+/// On Vulkan an offset has 32 bits. One that may leave its object is added to the address instead.
+Value *expandFarAddress(IRBuilderBase &builder, CastInst &cast) {
+  const DataLayout &layout = cast.getDataLayout();
+  auto *gep = dyn_cast<GetElementPtrInst>(cast.getOperand(0));
+  if (gep == nullptr || gep->isInBounds() || gep->getType()->isVectorTy() ||
+      layout.getIndexTypeSizeInBits(gep->getType()) != 64)
+    return nullptr;
+  Value *base = builder.CreatePtrToInt(gep->getPointerOperand(), builder.getInt64Ty());
+  Value *offset = emitGEPOffset(&builder, layout, gep, /*NoAssumptions=*/true);
+  return builder.CreateZExtOrTrunc(builder.CreateAdd(base, offset), cast.getType());
+}
+
+Value *expandCast(IRBuilderBase &builder, CastInst &cast, const Target &target) {
+  if (isa<PtrToIntInst, PtrToAddrInst>(cast) && target.api() == Api::Vulkan)
+    return expandFarAddress(builder, cast);
+  Type *type = cast.getType();
+  if (!isa<BitCastInst>(cast) || !type->isPtrOrPtrVectorTy())
+    return nullptr;
+  // Between pointers, a bitcast can at most add or remove a vector of one lane.
+  Value *source = cast.getOperand(0);
+  if (source->getType() == type)
+    return source;
+  return type->isVectorTy()
+             ? builder.CreateInsertElement(PoisonValue::get(type), source, builder.getInt32(0))
+             : builder.CreateExtractElement(source, builder.getInt32(0));
 }
 
 Value *expandIntrinsic(IRBuilderBase &builder, IntrinsicInst &call, const Target &target) {
@@ -156,7 +176,8 @@ void collectExpressions(Constant &constant, SetVector<Constant *> &expressions,
       collectExpressions(*cast<Constant>(operand), expressions, globals);
 }
 
-/// Afterwards a constant operand is a global, or holds only numbers and nulls.
+} // namespace
+
 void expandConstantExpressions(Function &function) {
   SetVector<Constant *> expressions;
   SetVector<Constant *> globals;
@@ -170,9 +191,8 @@ void expandConstantExpressions(Function &function) {
                                         /*RemoveDeadConstants=*/false);
 }
 
-} // namespace
-
 void expandOperations(Function &function, const Target &target) {
+  expandConstantExpressions(function);
   // Last first, so that splitting a block moves little. What an expansion
   // inserts may need expanding in its turn.
   std::vector<Instruction *> work;
@@ -192,13 +212,15 @@ void expandOperations(Function &function, const Target &target) {
     if (auto *call = dyn_cast<IntrinsicInst>(&instruction);
         call != nullptr && replacement == nullptr)
       replacement = expandIntrinsic(builder, *call, target);
+    if (auto *cast = dyn_cast<CastInst>(&instruction); cast != nullptr && replacement == nullptr)
+      replacement = expandCast(builder, *cast, target);
     if (replacement == nullptr)
       continue;
     if (replacement != &instruction)
       instruction.replaceAllUsesWith(replacement);
     instruction.eraseFromParent();
   }
-  expandConstantExpressions(function);
+  expandConstantExpressions(function); // Those that the builder folded.
 }
 
 } // namespace spvfit

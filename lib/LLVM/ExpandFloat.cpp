@@ -6,7 +6,7 @@
 #include "Decode.h"
 #include "Stages.h"
 #include "Types.h"
-#include "spvfit/LLVM/Real.h"
+#include "spvfit/LLVM/Formulas.h"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -79,10 +79,14 @@ Value *expandFloatIntrinsic(IRBuilderBase &builder, IntrinsicInst &call) {
   case Intrinsic::pow:
     return power(x, x.with(call.getArgOperand(1))).value;
   case Intrinsic::powi: {
-    Value *exponent = builder.CreateSIToFP(call.getArgOperand(1), type->getScalarType());
+    Value *exponent = call.getArgOperand(1);
     if (type->isVectorTy() && !exponent->getType()->isVectorTy())
       exponent = builder.CreateVectorSplat(laneCount(type), exponent);
-    return power(x, x.with(exponent)).value;
+    // A half could not hold the exponent.
+    Type *wide =
+        type->getScalarSizeInBits() < 32 ? type->getWithNewType(builder.getFloatTy()) : type;
+    return builder.CreateFPTrunc(
+        integerPower(x.with(builder.CreateFPExt(x.value, wide)), exponent).value, type);
   }
   case Intrinsic::sincos:
     return pair(x.apply(Intrinsic::sin), x.apply(Intrinsic::cos));
@@ -130,14 +134,15 @@ Value *expandFloatOperation(IRBuilderBase &builder, Instruction &instruction,
   if (instruction.getNumOperands() == 0 ||
       !instruction.getOperand(0)->getType()->isFPOrFPVectorTy() || decodeOperation(instruction))
     return nullptr;
-  if (!hasLegalElements(target, instruction.getOperand(0)->getType()) &&
-      isElementwiseArithmetic(instruction))
+  const Scalar format = scalarOf(instruction.getOperand(0)->getType());
+  if (arithmeticFormat(target, format) != format && isElementwiseArithmetic(instruction))
     return promote(builder, instruction);
   auto *call = dyn_cast<IntrinsicInst>(&instruction);
   if (call == nullptr)
     return nullptr;
   const bool isInOpenCL = is_contained<Intrinsic::ID>(
-      {Intrinsic::round, Intrinsic::pow, Intrinsic::log10}, call->getIntrinsicID());
+      {Intrinsic::round, Intrinsic::pow, Intrinsic::exp10, Intrinsic::log10},
+      call->getIntrinsicID());
   return isInOpenCL && target.api() == Api::OpenCL ? nullptr : expandFloatIntrinsic(builder, *call);
 }
 

@@ -121,11 +121,13 @@ private:
   MemTransferInst *copy;
 };
 
+/// LLVM's expandAtomicRMWToCmpXchg starts with a plain load, which would race, and has a builder
+/// of its own, so that what it inserts would not be expanded in its turn.
 Value *expandToCompareExchange(IRBuilderBase &builder, AtomicRMWInst &update) {
   Type *type = update.getType();
   Type *bitsType = builder.getIntNTy(type->getPrimitiveSizeInBits());
-  LoadInst *first =
-      builder.CreateAlignedLoad(bitsType, update.getPointerOperand(), update.getAlign());
+  LoadInst *first = builder.CreateAlignedLoad(bitsType, update.getPointerOperand(),
+                                              update.getAlign(), update.isVolatile());
   first->setAtomic(AtomicOrdering::Monotonic, update.getSyncScopeID());
 
   BasicBlock *before = update.getParent();
@@ -137,9 +139,10 @@ Value *expandToCompareExchange(IRBuilderBase &builder, AtomicRMWInst &update) {
   PHINode *expected = builder.CreatePHI(bitsType, 2);
   Value *old = builder.CreateBitCast(expected, type);
   Value *desired = buildAtomicRMWValue(update.getOperation(), builder, old, update.getValOperand());
-  Value *outcome = builder.CreateAtomicCmpXchg(
+  AtomicCmpXchgInst *outcome = builder.CreateAtomicCmpXchg(
       update.getPointerOperand(), expected, builder.CreateBitCast(desired, bitsType),
       update.getAlign(), update.getOrdering(), AtomicOrdering::Monotonic, update.getSyncScopeID());
+  outcome->setVolatile(update.isVolatile());
   expected->addIncoming(first, before);
   expected->addIncoming(builder.CreateExtractValue(outcome, 0), retry);
   builder.CreateCondBr(builder.CreateExtractValue(outcome, 1), after, retry);
@@ -150,10 +153,14 @@ Value *expandToCompareExchange(IRBuilderBase &builder, AtomicRMWInst &update) {
 /// where it costs once. lavapipe also loses updates if trips with a fence diverge.
 template <typename Atomic>
 void relax(IRBuilderBase &builder, Atomic &atomic, AtomicOrdering ordering) {
+  auto fence = [&](AtomicOrdering half) {
+    return builder.CreateFence(ordering == AtomicOrdering::SequentiallyConsistent ? ordering : half,
+                               atomic.getSyncScopeID());
+  };
   if (isReleaseOrStronger(ordering))
-    builder.CreateFence(AtomicOrdering::Release, atomic.getSyncScopeID());
+    fence(AtomicOrdering::Release);
   if (isAcquireOrStronger(ordering))
-    builder.CreateFence(AtomicOrdering::Acquire, atomic.getSyncScopeID())->moveAfter(&atomic);
+    fence(AtomicOrdering::Acquire)->moveAfter(&atomic);
   if constexpr (std::is_same_v<Atomic, AtomicCmpXchgInst>) {
     atomic.setSuccessOrdering(AtomicOrdering::Monotonic);
     atomic.setFailureOrdering(AtomicOrdering::Monotonic);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The call graph, and the inlining that Vulkan needs.
+// The inlining that Vulkan needs.
 
 #include "Decode.h"
 #include "Stages.h"
@@ -60,38 +60,6 @@ Status inlineCalls(ArrayRef<CallInst *> calls) {
 
 } // namespace
 
-Result<std::vector<Function *>> functionsBottomUp(Module &module) {
-  std::vector<Function *> order;
-  DenseMap<Function *, bool> isFinished;
-  std::vector<std::pair<Function *, inst_iterator>> stack;
-  auto enter = [&](Function &function) {
-    if (isFinished.try_emplace(&function, false).second)
-      stack.emplace_back(&function, inst_begin(function));
-  };
-
-  for (Function &kernel : make_filter_range(module, isKernel))
-    for (enter(kernel); !stack.empty();) {
-      auto &[function, next] = stack.back();
-      if (next == inst_end(function)) {
-        isFinished[function] = true;
-        order.push_back(function);
-        stack.pop_back();
-        continue;
-      }
-      const auto *call = dyn_cast<CallBase>(&*next++);
-      if (call == nullptr)
-        continue;
-      Function *callee = call->getCalledFunction();
-      if (callee == nullptr || !isa<CallInst>(call))
-        return refuse(*call, "SPIR-V has only plain calls to a named function of the same type");
-      if (!isFinished.lookup_or(callee, true))
-        return refuse(*call, "the call is recursive, and SPIR-V has no recursion; use a loop");
-      if (!callee->isDeclaration())
-        enter(*callee);
-    }
-  return order;
-}
-
 Status inlinePointerFunctions(Module &module, const Target &target) {
   internalize(module);
   // Unoptimized code keeps even plain values in memory.
@@ -101,9 +69,13 @@ Status inlinePointerFunctions(Module &module, const Target &target) {
     return functions.error();
 
   SmallPtrSet<const Function *, 16> inlined;
-  for (Function *function : *functions)
+  for (Function *function : *functions) {
+    // An address in a constant holds a tag, which means something only within one kernel.
+    if (!isKernel(*function))
+      expandConstantExpressions(*function);
     if (mustInline(*function, target) || !callsTo(inlined, *function).empty())
       inlined.insert(function);
+  }
   // Inlining can double a function's size at each level of calls.
   if (Status status = checkGrowth(*functions, target, inlined); !status)
     return status;

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// How a kernel's arguments reach it on Vulkan. The layout follows from the
+// Describes a kernel's arguments. The layout follows from the
 // signature alone; docs/kernel-interface.md is the contract.
 
-#include "PointerAnalysis.h"
 #include "Stages.h"
 #include "Types.h"
 #include "spvfit/LLVM/DeviceCalls.h"
@@ -55,23 +54,6 @@ std::string scalarTypeOf(const Argument &argument) {
       .name();
 }
 
-/// The type of a by-value argument, or null for a buffer or a local one.
-Type *valueTypeOf(const Argument &argument) {
-  if (!argument.getType()->isPointerTy())
-    return argument.getType();
-  return argument.hasByRefAttr() ? argument.getParamByRefType() : argument.getParamByValType();
-}
-
-Align naturalAlignment(const Argument &argument, Type *type) {
-  const DataLayout &layout = argument.getParent()->getDataLayout();
-  if (!type->isAggregateType())
-    return Align(PowerOf2Ceil(layout.getTypeStoreSize(type)));
-  // Only the attribute knows the alignment of a struct that Clang packed.
-  const MaybeAlign declared =
-      argument.getType()->isPointerTy() ? argument.getParamAlign() : std::nullopt;
-  return declared.value_or(layout.getABITypeAlign(type));
-}
-
 Status checkArgument(const Argument &argument, const std::string &name) {
   auto refusal = [&](const std::string &reason) {
     return Diagnostic{"cannot compile argument '" + name + "' of kernel '" +
@@ -105,55 +87,6 @@ Result<std::optional<WorkgroupSize>> requiredSizeOf(const Function &kernel) {
     axis = value->getZExtValue();
   }
   return std::optional(size);
-}
-
-Value *loadValue(IRBuilderBase &builder, const Argument &argument, Value *block, uint32_t offset) {
-  Type *type = valueTypeOf(argument);
-  const Align alignment = naturalAlignment(argument, type);
-  Value *address = builder.CreateConstInBoundsGEP1_32(builder.getInt8Ty(), block, offset);
-  if (type == argument.getType())
-    return builder.CreateAlignedLoad(type, address, alignment, argument.getName());
-  // The kernel may write to it, or index it differently in each invocation.
-  AllocaInst *copy = builder.CreateAlloca(type, nullptr, argument.getName());
-  copy->setAlignment(alignment);
-  builder.CreateMemCpy(copy, alignment, address, alignment,
-                       argument.getParent()->getDataLayout().getTypeAllocSize(type));
-  return builder.CreatePointerBitCastOrAddrSpaceCast(copy, argument.getType());
-}
-
-bool isUsedIn(const Value &value, const Function &function) {
-  return any_of(value.users(), [&](const User *user) {
-    const auto *instruction = dyn_cast<Instruction>(user);
-    return instruction != nullptr ? instruction->getFunction() == &function
-                                  : isa<GlobalVariable>(user) || isUsedIn(*user, function);
-  });
-}
-
-/// Vulkan's workgroup memory starts undefined. Every invocation writes the same
-/// bytes here, so it does not matter whose store lands last.
-void initializeWorkgroupVariables(IRBuilderBase &builder, Function &kernel) {
-  Module &module = *kernel.getParent();
-  bool needsBarrier = false;
-  for (GlobalVariable &variable : module.globals()) {
-    if (variable.getAddressSpace() != LocalSpace || !variable.hasInitializer() ||
-        isa<UndefValue>(variable.getInitializer()) || !isUsedIn(variable, kernel))
-      continue;
-    const uint64_t size = module.getDataLayout().getTypeAllocSize(variable.getValueType());
-    const Align alignment = variable.getPointerAlignment(module.getDataLayout());
-    if (variable.getInitializer()->isNullValue()) {
-      builder.CreateMemSet(&variable, builder.getInt8(0), size, alignment);
-    } else {
-      auto *image =
-          new GlobalVariable(module, variable.getValueType(), true, GlobalValue::InternalLinkage,
-                             variable.getInitializer(), variable.getName() + ".initial", &variable,
-                             GlobalValue::NotThreadLocal, ConstantSpace);
-      builder.CreateMemCpy(&variable, alignment, image, alignment, size);
-    }
-    needsBarrier = true;
-  }
-  if (needsBarrier)
-    createDeviceCall(builder, DeviceCall::Barrier, builder.getVoidTy(),
-                     builder.getInt32(LocalFence));
 }
 
 Result<KernelInfo> describeKernel(const Function &kernel, const Target &target) {
@@ -200,6 +133,22 @@ Result<KernelInfo> describeKernel(const Function &kernel, const Target &target) 
 
 } // namespace
 
+Type *valueTypeOf(const Argument &argument) {
+  if (!argument.getType()->isPointerTy())
+    return argument.getType();
+  return argument.hasByRefAttr() ? argument.getParamByRefType() : argument.getParamByValType();
+}
+
+Align naturalAlignment(const Argument &argument, Type *type) {
+  const DataLayout &layout = argument.getParent()->getDataLayout();
+  if (!type->isAggregateType())
+    return Align(PowerOf2Ceil(layout.getTypeStoreSize(type)));
+  // Only the attribute knows the alignment of a struct that Clang packed.
+  const MaybeAlign declared =
+      argument.getType()->isPointerTy() ? argument.getParamAlign() : std::nullopt;
+  return declared.value_or(layout.getABITypeAlign(type));
+}
+
 Result<Reflection> adaptKernels(Module &module, const Target &target,
                                 function_ref<void(Function &, const KernelInfo &)> adapt) {
   Reflection reflection;
@@ -213,48 +162,6 @@ Result<Reflection> adaptKernels(Module &module, const Target &target,
     reflection.kernels.push_back(*info);
   }
   return reflection;
-}
-
-void applyInterface(Function &kernel, const KernelInfo &info) {
-  LLVMContext &context = kernel.getContext();
-  SmallVector<Type *> parameters;
-  for (const Argument &argument : kernel.args())
-    if (valueTypeOf(argument) == nullptr)
-      parameters.push_back(argument.getType());
-  if (info.valueBytes != 0)
-    parameters.push_back(
-        PointerType::get(context, info.valueBinding ? ConstantSpace : PushConstantSpace));
-
-  // Calls to it were inlined, but functions that are about to go may still have one.
-  Function *adapted = moveBody(kernel, parameters);
-  adapted->setSubprogram(kernel.getSubprogram());
-  adapted->setMetadata("reqd_work_group_size", kernel.getMetadata("reqd_work_group_size"));
-
-  Argument *block = info.valueBytes != 0 ? std::prev(adapted->arg_end()) : nullptr;
-  if (block != nullptr) {
-    block->setName("values");
-    block->addAttr(Attribute::NoAlias);
-  }
-  IRBuilder<> builder(context);
-  builder.SetInsertPointPastAllocas(adapted);
-  Argument *next = adapted->arg_begin();
-  for (auto [argument, described] : zip(kernel.args(), info.arguments)) {
-    if (described.kind != ArgumentKind::Value) {
-      next->takeName(&argument);
-      // A buffer starts with its first cell, whatever its address.
-      if (described.kind == ArgumentKind::Buffer)
-        next->addAttr(Attribute::getWithAlignment(context, Align(largestAlignmentBits / 8)));
-      if (argument.hasNoAliasAttr())
-        next->addAttr(Attribute::NoAlias);
-      argument.replaceAllUsesWith(next++);
-    } else if (described.size != 0) {
-      argument.replaceAllUsesWith(loadValue(builder, argument, block, described.offset));
-    } else {
-      argument.replaceAllUsesWith(PoisonValue::get(argument.getType()));
-    }
-  }
-  kernel.eraseFromParent();
-  initializeWorkgroupVariables(builder, *adapted);
 }
 
 } // namespace spvfit

@@ -10,6 +10,8 @@
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/LLVM/Passes.h"
 
+#include <llvm/Transforms/Utils/Cloning.h>
+
 using namespace llvm;
 
 namespace spvfit {
@@ -88,6 +90,32 @@ void retypeArguments(Function &kernel, const Target &target) {
   kernel.eraseFromParent();
 }
 
+/// SPIR-V cannot call an entry point, whose parameters may also change, so calls go to a copy.
+void copyCalledKernels(Module &module) {
+  auto isCallee = [](const Use &use) {
+    const auto *call = dyn_cast<CallInst>(use.getUser());
+    return call != nullptr && call->isCallee(&use);
+  };
+  for (Function &kernel : make_filter_range(module, isKernel)) {
+    if (none_of(kernel.uses(), isCallee))
+      continue;
+    ValueToValueMapTy values;
+    Function *copy = CloneFunction(&kernel, values);
+    copy->setCallingConv(CallingConv::SPIR_FUNC);
+    copy->setLinkage(GlobalValue::InternalLinkage);
+    copy->eraseMetadataIf([](unsigned kind, MDNode *) { return kind != LLVMContext::MD_dbg; });
+    kernel.replaceUsesWithIf(copy, isCallee);
+  }
+}
+
+std::vector<Function *> definitionsIn(Module &module) {
+  std::vector<Function *> functions;
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      functions.push_back(&function);
+  return functions;
+}
+
 } // namespace
 
 Result<Reflection> legalizeForOpenCL(Module &module, const Target &target) {
@@ -95,6 +123,10 @@ Result<Reflection> legalizeForOpenCL(Module &module, const Target &target) {
     return Diagnostic{"64-bit addressing on OpenCL needs Int64, which the target lacks; "
                       "compile for spir or spirv32, or use --index-width 32",
                       {module.getModuleIdentifier()}};
+  // Functions that no kernel reaches are kept here, and have not been checked.
+  if (Status status = checkTypes(module, definitionsIn(module)); !status)
+    return status.error();
+  copyCalledKernels(module);
   for (GlobalVariable &variable : make_early_inc_range(module.globals()))
     if (Status status = retypeGlobal(variable, target); !status)
       return status.error();
@@ -107,12 +139,7 @@ Result<Reflection> legalizeForOpenCL(Module &module, const Target &target) {
       module,
       "function(lower-constant-intrinsics,scalarize-masked-mem-intrin,unreachableblockelim)");
 
-  std::vector<Function *> functions;
-  for (Function &function : module)
-    if (!function.isDeclaration())
-      functions.push_back(&function);
-  if (Status status = checkTypes(module, functions); !status)
-    return status.error();
+  const std::vector<Function *> functions = definitionsIn(module);
   if (Status status = checkGrowth(functions, target, SmallPtrSet<const Function *, 1>()); !status)
     return status.error();
   if (Status status = prepareFunctions(functions, target); !status)

@@ -28,6 +28,8 @@ public:
       return known->second;
     if (Status status = above.check(); !status)
       return status.error();
+    if (!type->isAggregateType() && type->isScalableTy())
+      return Diagnostic{"SPIR-V has no scalable vectors; give the vector a fixed length"};
     ++above.depth;
     TypeExtent extent;
     for (const Type *inner : type->subtypes()) {
@@ -70,18 +72,37 @@ public:
     for (Type *type : typesOf(instruction))
       if (const Status status = checkValue(type); !status)
         return refuse(instruction, status.error().message);
+    if (const Status status = checkExpressionsIn(instruction); !status)
+      return refuse(instruction, status.error().message);
     return Success{};
   }
 
 private:
+  /// They will become instructions.
+  Status checkExpressionsIn(const User &user) {
+    for (const Value *operand : user.operand_values()) {
+      if (!isa<ConstantExpr, ConstantAggregate>(operand) || !expressions.insert(operand).second)
+        continue;
+      const auto *gep = dyn_cast<GEPOperator>(operand);
+      if (const Result<TypeExtent> extent =
+              extentOf(gep != nullptr ? gep->getSourceElementType() : operand->getType());
+          !extent)
+        return extent.error();
+      if (Status status = checkExpressionsIn(*cast<User>(operand)); !status)
+        return status;
+    }
+    return Success{};
+  }
+
   const DataLayout &layout;
   DenseMap<const Type *, TypeExtent> extents;
   SmallPtrSet<const Type *, 16> values;
+  SmallPtrSet<const Value *, 16> expressions;
 };
 
 uint64_t estimateMove(const OutputEstimate &estimate, const Type *type) {
-  if (!type->isAggregateType())
-    return estimate.ofMove(scalarOf(type), laneCount(type));
+  if (const std::optional<Scalar> scalar = tryScalarOf(type))
+    return estimate.ofMove(*scalar, laneCount(type));
   uint64_t size = 0;
   for (const Type *inner : type->subtypes())
     size += estimateMove(estimate, inner);
@@ -91,11 +112,7 @@ uint64_t estimateMove(const OutputEstimate &estimate, const Type *type) {
 uint64_t estimateSize(OutputEstimate &estimate, const Instruction &instruction) {
   const Type *first =
       instruction.getNumOperands() == 0 ? nullptr : instruction.getOperand(0)->getType();
-  auto isNumber = [](const Operation &operation) {
-    return operation.operand.width != 0 && operation.result.width != 0;
-  };
-  if (const std::optional<Decoded> decoded = decodeOperation(instruction);
-      decoded && isNumber(decoded->operation))
+  if (const std::optional<Decoded> decoded = decodeOperation(instruction))
     return estimate.ofOperation(decoded->operation, laneCount(first));
   if (const std::optional<Operation> reduction = decodeReduction(instruction))
     return estimate.ofOperation(*reduction, laneCount(first));

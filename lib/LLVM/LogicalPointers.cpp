@@ -15,9 +15,6 @@ using namespace llvm;
 namespace spvfit {
 namespace {
 
-Node offsetIn(const Integer &pointer) { return pointer.dirtyWords()[0]; }
-Node tagIn(const Integer &pointer) { return pointer.dirtyWords()[1]; }
-
 class LogicalLegalizer final : public FunctionLegalizer {
 public:
   LogicalLegalizer(Function &old, const FunctionMap &twins, const Target &target,
@@ -31,7 +28,7 @@ protected:
         root.replacement = twin.getArg(argument->getArgNo());
       else if (Status status = memory.createReplacement(root, old, builder); !status)
         return status;
-      const Integer start({graph.word(0), graph.word(root.tag)});
+      const Integer start = makePointer(graph.word(0), graph.word(root.tag));
       values.define(root.object, {values.fromLanes(root.object->getType(), {start})});
     }
     return Success{};
@@ -79,17 +76,12 @@ protected:
   }
 
   Integer encodeAddress(const Integer &pointer, Type *type) override {
-    const Node offset = offsetIn(pointer) + addressBias;
-    if (layout.getPointerSizeInBits(type->getPointerAddressSpace()) == 64)
-      return Integer({offset, tagIn(pointer)});
-    return Integer((tagIn(pointer) << memory.tagShift()) + offset);
+    return memory.addresses().encode(pointer,
+                                     layout.getPointerSizeInBits(type->getPointerAddressSpace()));
   }
 
   Integer decodeAddress(const Integer &address) override {
-    const Node low = address.lowWord();
-    if (address.width() == 64)
-      return Integer({low - addressBias, address.dirtyWords()[1]});
-    return Integer({(low & lowMask(memory.tagShift())) - addressBias, low >> memory.tagShift()});
+    return memory.addresses().decode(address);
   }
 
 private:
@@ -99,10 +91,10 @@ private:
     if (!value->getType()->isPointerTy())
       return leaves;
     Integer &pointer = leaves.front().lanes.front();
-    const bool isNull = isa<ConstantData>(value);
-    const Node offset = isNull ? graph.word(0 - addressBias / unit)
-                               : offsetIn(pointer) * (pointers.unitOf(value) / unit);
-    pointer = Integer({offset, tagIn(pointer)});
+    pointer =
+        isa<ConstantData>(value)
+            ? nullPointer(graph, unit)
+            : makePointer(offsetIn(pointer) * (pointers.unitOf(value) / unit), tagIn(pointer));
     return leaves;
   }
 
@@ -123,7 +115,7 @@ private:
     const unsigned unit = pointers.unitOf(&gep);
     auto scaled = [&](uint64_t bytes) { return static_cast<uint32_t>(bytes / unit); };
     auto add = [](Integer &pointer, Node amount) {
-      pointer = Integer({offsetIn(pointer) + amount, tagIn(pointer)});
+      pointer = makePointer(offsetIn(pointer) + amount, tagIn(pointer));
     };
 
     Lanes result = broadcast(inUnits(gep.getPointerOperand(), unit).front().lanes, gep.getType());
@@ -140,11 +132,10 @@ private:
   void visitComparison(ICmpInst &compare) {
     const unsigned unit =
         std::min(pointers.unitOf(compare.getOperand(0)), pointers.unitOf(compare.getOperand(1)));
-    // The bias keeps a pointer just before an object below the object's start.
     auto key = [&](const Integer &pointer) {
-      const Node offset = offsetIn(pointer) + (compare.isEquality() ? 0 : addressBias / unit);
+      const Node offset = compare.isEquality() ? offsetIn(pointer) : biasedOffset(pointer, unit);
       return compare.hasMetadata(compareOffsetsOnly) ? Integer(offset)
-                                                     : Integer({offset, tagIn(pointer)});
+                                                     : makePointer(offset, tagIn(pointer));
     };
     const Leaves left = inUnits(compare.getOperand(0), unit);
     const Leaves right = inUnits(compare.getOperand(1), unit);

@@ -3,7 +3,7 @@
 #include "MemoryLayout.h"
 
 #include "Initializer.h"
-#include "ValueMap.h"
+#include "spvfit/Core/TypePlan.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
 
@@ -117,7 +117,7 @@ void MemoryLayout::assignTags() {
       if (root.tag == 0)
         root.tag = ++last;
   }
-  shift = hostWordBits - std::bit_width(highestEscaping);
+  format = AddressFormat(highestEscaping);
 }
 
 std::optional<uint32_t> MemoryLayout::sizeLimitOf(const Root &root, const Function &function) {
@@ -125,9 +125,9 @@ std::optional<uint32_t> MemoryLayout::sizeLimitOf(const Root &root, const Functi
   const bool isDecoded = any_of(pointers.decoders(), [&](const Instruction *decoder) {
     return is_contained(pointers.rootsOf(decoder), &root);
   });
-  if (!isDecoded || module.getDataLayout().getPointerTypeSizeInBits(root.object->getType()) == 64)
+  if (!isDecoded)
     return std::nullopt;
-  return (1U << shift) - std::min(2 * addressBias, 1U << shift);
+  return format.sizeLimit(module.getDataLayout().getPointerTypeSizeInBits(root.object->getType()));
 }
 
 Result<Constant *> MemoryLayout::wordsOf(GlobalVariable &variable, ArrayType *type) {
@@ -140,8 +140,7 @@ Result<Constant *> MemoryLayout::wordsOf(GlobalVariable &variable, ArrayType *ty
     const auto stored = find(storedGlobals, &global);
     if (stored == storedGlobals.end())
       return std::nullopt;
-    const uint64_t tag = stored - storedGlobals.begin() + 1;
-    return addressBias + (tag << (bits == 64 ? hostWordBits : shift));
+    return format.startOf(stored - storedGlobals.begin() + 1, bits);
   };
   return flattenInitializer(*variable.getInitializer(), type, layout, addressOf);
 }

@@ -5,6 +5,7 @@
 #ifndef SPVFIT_LIB_LLVM_MEMORYLAYOUT_H
 #define SPVFIT_LIB_LLVM_MEMORYLAYOUT_H
 
+#include "AddressFormat.h"
 #include "PointerAnalysis.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -19,10 +20,8 @@ public:
 
   PointerAnalysis &pointersOf(const llvm::Function &function) { return *analyses[&function]; }
 
-  /// A 64-bit address is the tag above the offset. A 32-bit one has the tag in
-  /// the bits from this one up, which limits the size of what escapes.
-  unsigned tagShift() const { return shift; }
-  /// That limit, if the function has pointers that it applies to.
+  const AddressFormat &addresses() const { return format; }
+  /// The format's limit, if the function has pointers that it applies to.
   std::optional<uint32_t> sizeLimitOf(const Root &root, const llvm::Function &function);
 
   /// Creates the array of cells that replaces a global or an alloca.
@@ -39,7 +38,7 @@ private:
   std::vector<llvm::GlobalVariable *> storedGlobals;
   llvm::DenseMap<const llvm::Function *, std::unique_ptr<PointerAnalysis>> analyses;
   llvm::DenseMap<std::pair<llvm::Value *, llvm::Type *>, llvm::GlobalVariable *> replacements;
-  unsigned shift = 0;
+  AddressFormat format;
 };
 
 } // namespace spvfit

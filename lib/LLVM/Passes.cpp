@@ -2,13 +2,11 @@
 
 #include "spvfit/LLVM/Passes.h"
 
+#include "OptimizerFaults.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Vectorize/VectorCombine.h>
 
 using namespace llvm;
 
@@ -32,58 +30,12 @@ void internalize(Module &module) {
   }
 }
 
-static constexpr StringLiteral hiddenCast = "spvfit.bitcast";
-
-static bool hasOddLanes(const Type *type) {
-  return type->isIntOrIntVectorTy() && type->isVectorTy() &&
-         !isPowerOf2_32(type->getScalarSizeInBits());
-}
-
-/// LLVM 22 folds a bitcast wrongly unless the one lane width divides the other. Its optimizer
-/// makes such a cast of any two, so it sees none with lanes of an odd width.
-static void hideRaggedCasts(Module &module) {
-  for (Function &function : module)
-    for (Instruction &cast : make_early_inc_range(instructions(function))) {
-      if (!isa<BitCastInst>(cast))
-        continue;
-      Value *source = cast.getOperand(0);
-      if (!hasOddLanes(source->getType()) && !hasOddLanes(cast.getType()))
-        continue;
-      Function *opaque =
-          Function::Create(FunctionType::get(cast.getType(), source->getType(), false),
-                           GlobalValue::ExternalLinkage, hiddenCast, module);
-      opaque->setDoesNotAccessMemory();
-      opaque->setDoesNotThrow();
-      opaque->setWillReturn();
-      ReplaceInstWithInst(&cast, CallInst::Create(opaque, source));
-    }
-}
-
-static void restoreRaggedCasts(Module &module) {
-  for (Function &opaque : make_early_inc_range(module)) {
-    if (!opaque.getName().starts_with(hiddenCast))
-      continue;
-    for (User *call : make_early_inc_range(opaque.users()))
-      ReplaceInstWithInst(cast<Instruction>(call),
-                          new BitCastInst(call->getOperand(0), call->getType()));
-    opaque.eraseFromParent();
-  }
-}
-
 void optimize(Module &module) {
   // Otherwise the body of a C99 inline function would be dropped unless inlined.
   internalize(module);
-  hideRaggedCasts(module);
+  const std::vector<WeakVH> hidden = hideRaggedCasts(module);
   runPipeline(module, "default<O2>");
-  restoreRaggedCasts(module);
-}
-
-/// LLVM 22's VectorCombine addresses a lane as an element of an array, which pads i24 to 4 bytes.
-static bool isSafeToRun(StringRef pass, const Any &unit) {
-  return pass != VectorCombinePass::name() ||
-         none_of(instructions(*any_cast<const Function *>(unit)), [](const Instruction &load) {
-           return isa<LoadInst>(load) && hasOddLanes(load.getType());
-         });
+  restoreRaggedCasts(hidden);
 }
 
 void runPipeline(Module &module, StringRef pipeline) {

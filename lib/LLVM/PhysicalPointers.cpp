@@ -101,6 +101,9 @@ private:
                             (isa<IntrinsicInst>(call) && !isa<MemCpyInst>(call));
     if (isTheCores)
       return false;
+    if (any_of(typesOf(call), [](const Type *type) { return type->isAggregateType(); }))
+      return refuse(call, "it has no definition, and takes or gives an aggregate as a value; "
+                          "pass that through a pointer");
     if (!copyIfLegal(call))
       return refuse(call, "it has no definition, and takes or gives a type that the target lacks");
     return true;

@@ -18,15 +18,6 @@ namespace {
 
 constexpr unsigned largestUnit = largestAlignmentBits / 8;
 
-StorageClass storageClassOf(const Value &object) {
-  const unsigned space = object.getType()->getPointerAddressSpace();
-  if (space == LocalSpace)
-    return StorageClass::Workgroup;
-  if (!isa<Argument>(object))
-    return StorageClass::Private;
-  return space == PushConstantSpace ? StorageClass::PushConstant : StorageClass::Buffer;
-}
-
 bool isDecoder(const Instruction &instruction) {
   return containsPointer(instruction.getType()) &&
          (isa<IntToPtrInst>(instruction) || instruction.mayReadFromMemory());
@@ -85,11 +76,21 @@ OffsetSum::Term factorOut(OffsetSum::Term term, unsigned addressBits) {
 /// These keep the unit that their pointer operands have in common.
 bool keepsUnit(const Value &value) {
   return value.getType()->isPointerTy() &&
-         isa<GetElementPtrInst, PHINode, SelectInst, FreezeInst, AddrSpaceCastInst, BitCastInst>(
-             value);
+         isa<GetElementPtrInst, PHINode, SelectInst, FreezeInst, AddrSpaceCastInst>(value);
 }
 
 } // namespace
+
+StorageClass storageClassOf(const Value &object) {
+  const unsigned space = object.getType()->getPointerAddressSpace();
+  if (space == LocalSpace)
+    return StorageClass::Workgroup;
+  const auto *argument = dyn_cast<Argument>(&object);
+  if (argument != nullptr && isKernel(*argument->getParent()) && !argument->hasByValAttr())
+    return space == PushConstantSpace ? StorageClass::PushConstant : StorageClass::Buffer;
+  return space == PrivateSpace || isa<GlobalVariable, AllocaInst>(object) ? StorageClass::Private
+                                                                          : StorageClass::Buffer;
+}
 
 OffsetSum offsetOf(const GetElementPtrInst &gep) {
   const DataLayout &layout = gep.getDataLayout();

@@ -33,6 +33,9 @@ struct Root {
   llvm::Value *replacement = nullptr;
 };
 
+/// Of a root. For any other pointer, what its address space suggests.
+StorageClass storageClassOf(const llvm::Value &object);
+
 /// A getelementptr adds the sum of its terms and `constant`, in bytes.
 struct OffsetSum {
   struct Term {

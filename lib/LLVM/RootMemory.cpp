@@ -2,6 +2,7 @@
 
 #include "RootMemory.h"
 
+#include "Decode.h"
 #include "ValueMap.h"
 #include "spvfit/Core/Lanes.h"
 
@@ -9,12 +10,6 @@ using namespace llvm;
 
 namespace spvfit {
 namespace {
-
-/// In the order of AtomicOp's enumerators.
-constexpr std::array operations{AtomicRMWInst::Xchg, AtomicRMWInst::Add, AtomicRMWInst::Sub,
-                                AtomicRMWInst::And,  AtomicRMWInst::Or,  AtomicRMWInst::Xor,
-                                AtomicRMWInst::Min,  AtomicRMWInst::Max, AtomicRMWInst::UMin,
-                                AtomicRMWInst::UMax};
 
 AtomicOrdering atLeastMonotonic(AtomicOrdering ordering) {
   return isStrongerThanUnordered(ordering) ? ordering : AtomicOrdering::Monotonic;
@@ -73,10 +68,10 @@ StoreInst *RootMemory::createStore(Cell cell, const Integer &value, bool isAtomi
 }
 
 Value *RootMemory::createCompareExchange(Value *pointer, Value *expected, Value *desired) {
-  return builder.CreateExtractValue(
-      builder.CreateAtomicCmpXchg(pointer, expected, desired, MaybeAlign(),
-                                  atLeastMonotonic(ordering), failureOrdering, scope),
-      0);
+  AtomicCmpXchgInst *exchange = builder.CreateAtomicCmpXchg(
+      pointer, expected, desired, MaybeAlign(), atLeastMonotonic(ordering), failureOrdering, scope);
+  exchange->setVolatile(isVolatile);
+  return builder.CreateExtractValue(exchange, 0);
 }
 
 Integer RootMemory::load(Cell cell) { return import(createLoad(cell, false)); }
@@ -96,8 +91,10 @@ void RootMemory::atomicStore(Cell cell, const Integer &value) {
 Integer RootMemory::atomicUpdate(Cell cell, AtomicOp op, const Integer &value) {
   Type *type = typeOf(cell, true);
   Value *operand = exportAs(type, value);
-  return import(builder.CreateAtomicRMW(operations[static_cast<size_t>(op)], pointerTo(cell, type),
-                                        operand, MaybeAlign(), atLeastMonotonic(ordering), scope));
+  AtomicRMWInst *update = builder.CreateAtomicRMW(encodeAtomic(op), pointerTo(cell, type), operand,
+                                                  MaybeAlign(), atLeastMonotonic(ordering), scope);
+  update->setVolatile(isVolatile);
+  return import(update);
 }
 
 Integer RootMemory::compareExchange(Cell cell, const Integer &expected, const Integer &desired) {

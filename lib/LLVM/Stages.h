@@ -26,6 +26,10 @@ Result<Reflection>
 adaptKernels(llvm::Module &module, const Target &target,
              llvm::function_ref<void(llvm::Function &, const KernelInfo &)> adapt);
 
+/// The type of a by-value argument, or null for a buffer or a local one.
+llvm::Type *valueTypeOf(const llvm::Argument &argument);
+llvm::Align naturalAlignment(const llvm::Argument &argument, llvm::Type *type);
+
 /// Replaces the kernel by one that loads its by-value arguments from memory,
 /// and that gives workgroup variables their initial values.
 void applyInterface(llvm::Function &kernel, const KernelInfo &info);
@@ -41,6 +45,9 @@ Status checkOperations(const llvm::Function &function, const Target &target);
 
 /// Rewrites what neither the core nor the device has in terms of what one has.
 void expandOperations(llvm::Function &function, const Target &target);
+
+/// Afterwards a constant operand is a global, or holds only numbers and nulls.
+void expandConstantExpressions(llvm::Function &function);
 
 /// Each of these inserts the equivalent of one instruction before it, or
 /// returns null if it has none to offer. An instruction with no result stands

@@ -28,15 +28,6 @@ void noteType(ReportEntry &entry, const Target &target, const Type *type) {
     entry.usesValue(target, *scalar, type->isVectorTy() ? laneCount(type) : 0);
 }
 
-StorageClass storageClassOf(const Value *pointer) {
-  const Value *object = getUnderlyingObject(pointer);
-  const unsigned space = object->getType()->getPointerAddressSpace();
-  if (space == LocalSpace)
-    return StorageClass::Workgroup;
-  return space == PrivateSpace || isa<GlobalVariable>(object) ? StorageClass::Private
-                                                              : StorageClass::Buffer;
-}
-
 void noteAccess(ReportEntry &entry, const Target &target, Instruction &instruction) {
   const Value *pointer = accessedPointer(instruction);
   if (pointer == nullptr)
@@ -45,7 +36,7 @@ void noteAccess(ReportEntry &entry, const Target &target, Instruction &instructi
   if (instruction.isAtomic())
     entry.usesAtomic(target, bits);
   else
-    entry.usesMemory(target, storageClassOf(pointer),
+    entry.usesMemory(target, storageClassOf(*getUnderlyingObject(pointer)),
                      MinAlign(bits, accessAlignmentBits(instruction)));
 }
 

@@ -8,6 +8,8 @@
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Passes.h"
 
+#include <llvm/IR/InstIterator.h>
+
 using namespace llvm;
 
 namespace spvfit {
@@ -61,6 +63,15 @@ Function *declareTwin(Function &old, const Target &target) {
   return twin;
 }
 
+/// SPIR-V has no such instruction, and no poison.
+void dropFreezes(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function)))
+    if (isa<FreezeInst>(instruction)) {
+      instruction.replaceAllUsesWith(instruction.getOperand(0));
+      instruction.eraseFromParent();
+    }
+}
+
 } // namespace
 
 Function *moveBody(Function &old, ArrayRef<Type *> parameters) {
@@ -101,8 +112,10 @@ void replaceByTwins(Module &module, ArrayRef<Function *> functions, const Functi
     module.eraseNamedMetadata(aliasing);
   // Words that nothing reads go here, those carried round loops among them.
   runPipeline(module, "function(adce,unreachableblockelim),globaldce");
-  for (Function &function : module)
+  for (Function &function : module) {
     hoistDivisors(function);
+    dropFreezes(function);
+  }
 }
 
 } // namespace spvfit

@@ -7,6 +7,7 @@ using namespace llvm;
 namespace spvfit {
 namespace {
 
+/// LLVM's ComputeValueTypes would visit each element of a huge array of empty structs.
 void collectMembers(Type *type, uint64_t offset, const DataLayout &layout,
                     SmallVectorImpl<Member> &members) {
   if (auto *structure = dyn_cast<StructType>(type)) {
@@ -97,8 +98,9 @@ bool isOpaque(const Target &target, const Type *type) {
 }
 
 bool hasLegalElements(const Target &target, const Type *type) {
+  const std::optional<Scalar> scalar = tryScalarOf(type);
   return isOpaque(target, type) ||
-         (!type->isPtrOrPtrVectorTy() && target.hasScalar(scalarOf(type)));
+         (scalar && !type->isPtrOrPtrVectorTy() && target.hasScalar(*scalar));
 }
 
 bool isLegalInMemory(const Target &target, const Type *type) {

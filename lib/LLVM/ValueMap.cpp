@@ -2,6 +2,8 @@
 
 #include "ValueMap.h"
 
+#include "AddressFormat.h"
+
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -64,9 +66,9 @@ Leaf ValueMap::leafOfConstant(Constant *constant) {
   const bool isLogicalNull = type->isPtrOrPtrVectorTy() && target.api() == Api::Vulkan;
   Lanes lanes;
   for (unsigned lane = 0; lane < laneCount(type); ++lane)
-    lanes.push_back(integerOf(isLogicalNull
-                                  ? APInt(pointerScalar.width, uint32_t{0} - addressBias)
-                                  : bitsOf(laneOf(constant, lane), scalarOf(type).width)));
+    lanes.push_back(isLogicalNull
+                        ? nullPointer(words.graph, 1)
+                        : integerOf(bitsOf(laneOf(constant, lane), scalarOf(type).width)));
   return fromLanes(type, lanes);
 }
 
@@ -228,6 +230,21 @@ Leaf ValueMap::fromLanes(Type *type, const Lanes &lanes) {
     leaf.parts.push_back(
         exportPiece(type->getScalarType(), std::span(lanes).subspan(piece.firstLane, piece.lanes)));
   return leaf;
+}
+
+Leaves ValueMap::freeze(Leaves leaves) {
+  for (Leaf &leaf : leaves) {
+    for (Value *&part : leaf.parts)
+      if (!isa<Constant>(part))
+        part = builder.CreateFreeze(part);
+    for (Integer &lane : leaf.lanes) {
+      Nodes nodes;
+      for (Value *word : words.materializeAll(lane.dirtyWords()))
+        nodes.push_back(words.input(word));
+      lane = {lane.width(), nodes};
+    }
+  }
+  return leaves;
 }
 
 Parts ValueMap::flatten(const Leaves &leaves) {

@@ -40,6 +40,10 @@ public:
   /// Emits the lanes here, where their operation was.
   Leaf fromLanes(llvm::Type *type, const Lanes &lanes);
 
+  /// The same bits, of which nothing is known any more: what was known of a value holds only if it
+  /// is not poison.
+  Leaves freeze(Leaves leaves);
+
   /// For phis and calls, where every top word is zero-extended.
   Parts flatten(const Leaves &leaves);
   Leaves unflatten(const llvm::Value &old, llvm::ArrayRef<llvm::Value *> parts);
@@ -67,9 +71,6 @@ private:
   /// By the ids of an imported scalar's first and last words.
   llvm::DenseMap<std::pair<uint32_t, uint32_t>, llvm::Value *> importedScalars;
 };
-
-/// On Vulkan a null pointer has tag 0, and an offset that puts it at address 0.
-inline constexpr uint32_t addressBias = 1U << 16;
 
 } // namespace spvfit
 

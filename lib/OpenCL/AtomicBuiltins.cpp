@@ -33,26 +33,28 @@ public:
   }
 
   Value *lower() {
-    const unsigned count = c.call.arg_size();
-    if (name == "load")
+    if (name == "load" && c.has("Sp*"))
       return load();
-    if (name == "flag_clear")
+    if (name == "flag_clear" && c.has("vp*"))
       return store(c.getInt32(0), 1);
-    if (name == "flag_test_and_set")
+    if (name == "flag_test_and_set" && c.has("tp*"))
       return c.CreateIsNotNull(update(AtomicRMWInst::Xchg, c.getInt32(1), 1));
-    if (name == "init" && count == 2)
+    if (name == "init" && c.has("vpS"))
       return c.CreateStore(c.raw(1), c.raw(0));
-    if (name == "store" && count >= 2)
+    if (name == "store" && c.has("vpS*"))
       return store(c.raw(1), 2);
-    if (name == "cmpxchg" && count == 3)
+    if (name == "cmpxchg" && c.has("JpJJ"))
       return c.CreateExtractValue(exchange(c.raw(1)), 0);
-    if (name.starts_with("compare_exchange_") && count >= 3)
+    if ((name == "compare_exchange_strong" || name == "compare_exchange_weak") && c.has("tppS*"))
       return exchangeThroughPointer();
 
     const AtomicRMWInst::BinOp operation = operationNamed(name, c.isSigned());
-    if (operation == AtomicRMWInst::BAD_BINOP || (count == 1 && !c.resultType()->isIntegerTy()))
+    if (name == "inc" || name == "dec")
+      return c.has("Jp") ? update(operation, ConstantInt::get(c.resultType(), 1), 2) : nullptr;
+    if (operation == AtomicRMWInst::BAD_BINOP ||
+        !c.has(operation == AtomicRMWInst::Xchg ? "SpS*" : "JpJ*"))
       return nullptr;
-    return update(operation, count == 1 ? ConstantInt::get(c.resultType(), 1) : c.raw(1), 2);
+    return update(operation, c.raw(1), 2);
   }
 
 private:
@@ -109,8 +111,7 @@ private:
 
 Value *lowerAtomicBuiltin(BuiltinCall &call) {
   StringRef name = call.name;
-  if ((!name.consume_front("atomic_") && !name.consume_front("atom_")) || call.call.arg_empty() ||
-      !call.raw(0)->getType()->isPointerTy())
+  if (!name.consume_front("atomic_") && !name.consume_front("atom_"))
     return nullptr;
   return AtomicCall(call, name).lower();
 }

@@ -8,6 +8,7 @@
 
 #include "spvfit/Core/Target.h"
 #include "spvfit/LLVM/DeviceCalls.h"
+#include "spvfit/LLVM/Signature.h"
 
 #include <span>
 
@@ -20,6 +21,10 @@ public:
               const Target &target);
 
   llvm::Type *resultType() const { return call.getType(); }
+  /// No lowering starts without this: a function that only shares a builtin's name stays a call.
+  bool has(llvm::StringRef signature) const {
+    return hasSignature(*call.getFunctionType(), signature);
+  }
   /// Argument `position`, with a scalar repeated to the length of the result.
   llvm::Value *operator[](unsigned position);
   llvm::Value *raw(unsigned position) const { return call.getArgOperand(position); }
@@ -45,7 +50,8 @@ public:
 /// A lowering gives the call's value, or any instruction if it has none.
 struct BuiltinRow {
   llvm::StringRef name;
-  unsigned numArguments;
+  /// See Signature.h.
+  llvm::StringRef signature;
   llvm::Value *(*lower)(BuiltinCall &);
 };
 llvm::Value *lowerByTable(BuiltinCall &call, std::span<const BuiltinRow> rows,

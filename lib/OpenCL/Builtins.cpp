@@ -28,7 +28,7 @@ Value *BuiltinCall::bitsOf(Value *value) {
 
 Value *lowerByTable(BuiltinCall &call, std::span<const BuiltinRow> rows, StringRef name) {
   for (const BuiltinRow &row : rows)
-    if (row.name == name && row.numArguments == call.call.arg_size())
+    if (row.name == name && call.has(row.signature))
       return row.lower(call);
   return nullptr;
 }
@@ -40,9 +40,6 @@ static void lowerCall(BuiltinCall &builtin) {
     Value *value = family(builtin);
     if (value == nullptr)
       continue;
-    // A function that only shares a builtin's name stays, and is refused later.
-    if (!call.getType()->isVoidTy() && value->getType() != call.getType())
-      return;
     if (!call.getType()->isVoidTy())
       call.replaceAllUsesWith(value);
     call.eraseFromParent();

@@ -4,6 +4,9 @@
 // convert_, vload and vstore.
 
 #include "BuiltinCall.h"
+#include "spvfit/LLVM/Formulas.h"
+
+#include <llvm/ADT/StringSwitch.h>
 
 using namespace llvm;
 
@@ -18,27 +21,37 @@ std::optional<Rounding> consumeRounding(StringRef &name) {
   return std::nullopt;
 }
 
-Value *clampToInteger(BuiltinCall &c, Value *value, bool toSigned) {
-  Type *type = value->getType();
-  const unsigned width = type->getScalarSizeInBits();
-  const unsigned toBits = c.resultType()->getScalarSizeInBits() - (toSigned ? 1 : 0);
-  const bool isNarrowing = toBits < width - (c.isSigned() ? 1 : 0);
-  const APInt largest = APInt::getLowBitsSet(width, std::min(toBits, width));
-  if (c.isSigned() && (!toSigned || isNarrowing))
-    value = c.binary(Intrinsic::smax, value,
-                     ConstantInt::get(type, toSigned ? ~largest : APInt(width, 0)));
-  if (isNarrowing)
-    value = c.binary(c.isSigned() ? Intrinsic::smin : Intrinsic::umin, value,
-                     ConstantInt::get(type, largest));
-  return value;
+/// As a name ends with it: nothing for a scalar.
+std::string lengthOf(const Type *type) {
+  const auto *vector = dyn_cast<FixedVectorType>(type);
+  return vector != nullptr ? std::to_string(vector->getNumElements()) : "";
 }
 
+bool isNameOf(const Type *type, StringRef name) {
+  if (!name.consume_back(lengthOf(type)))
+    return false;
+  const Type *element = type->getScalarType();
+  if (!element->isIntegerTy())
+    return (name == "half" && element->isHalfTy()) || (name == "float" && element->isFloatTy()) ||
+           (name == "double" && element->isDoubleTy());
+  name.consume_front("u");
+  return element->isIntegerTy(StringSwitch<unsigned>(name)
+                                  .Case("char", 8)
+                                  .Case("short", 16)
+                                  .Case("int", 32)
+                                  .Case("long", 64)
+                                  .Default(0));
+}
+
+/// `name` is what follows "convert_".
 Value *convert(BuiltinCall &c, StringRef name) {
   const std::optional<Rounding> rounding = consumeRounding(name);
   const bool saturates = name.consume_back("_sat");
   const bool toSigned = !name.starts_with("u");
-  Value *value = c.raw(0);
   Type *to = c.resultType();
+  if (!c.has(saturates ? "Ic" : "Tc") || !isNameOf(to, name))
+    return nullptr;
+  Value *value = c.raw(0);
 
   // OpenCL's own conversions round to nearest even.
   if (to->isFPOrFPVectorTy() && c.target.api() == Api::OpenCL &&
@@ -51,8 +64,8 @@ Value *convert(BuiltinCall &c, StringRef name) {
                                          c.isSigned() ? Signedness::Signed : Signedness::Unsigned,
                                          to, rounding.value_or(Rounding::NearestEven));
   if (value->getType()->isIntOrIntVectorTy())
-    return c.CreateIntCast(saturates ? clampToInteger(c, value, toSigned) : value, to,
-                           c.isSigned());
+    return saturates ? createSaturatingCast(c, value, c.isSigned(), to, toSigned)
+                     : c.CreateIntCast(value, to, c.isSigned());
 
   constexpr std::array roundings{Intrinsic::roundeven, Intrinsic::trunc, Intrinsic::ceil,
                                  Intrinsic::floor};
@@ -65,13 +78,16 @@ Value *convert(BuiltinCall &c, StringRef name) {
 
 /// `name` is what follows "vload" or "vstore".
 Value *moveVector(BuiltinCall &c, StringRef name, bool isStore) {
-  const Rounding rounding = consumeRounding(name).value_or(Rounding::NearestEven);
+  const std::optional<Rounding> rounding = consumeRounding(name);
   const bool isAligned = name.consume_front("a");
   const bool isHalf = name.consume_front("_half");
-  if (!all_of(name, isDigit) || c.call.arg_size() != (isStore ? 3 : 2))
+  if (!c.has(isStore ? "vTzp" : "Tzp") || (isAligned && !isHalf) ||
+      (rounding && !(isHalf && isStore)))
+    return nullptr;
+  Type *valueType = isStore ? c.raw(0)->getType() : c.resultType();
+  if (name != lengthOf(valueType) || (isHalf && !valueType->isFPOrFPVectorTy()))
     return nullptr;
 
-  Type *valueType = isStore ? c.raw(0)->getType() : c.resultType();
   Type *stored = isHalf ? valueType->getWithNewType(c.getHalfTy()) : valueType;
   const unsigned lanes = stored->isVectorTy() ? cast<FixedVectorType>(stored)->getNumElements() : 1;
   const uint64_t stride = isAligned ? PowerOf2Ceil(lanes) : lanes;
@@ -79,7 +95,9 @@ Value *moveVector(BuiltinCall &c, StringRef name, bool isStore) {
   Value *address = c.CreateInBoundsGEP(ArrayType::get(stored->getScalarType(), stride),
                                        c.raw(isStore ? 2 : 1), c.raw(isStore ? 1 : 0));
   auto converted = [&](Value *value, Type *to) {
-    return isHalf ? createRoundedConversion(c, value, Signedness::Signed, to, rounding) : value;
+    return isHalf ? createRoundedConversion(c, value, Signedness::Signed, to,
+                                            rounding.value_or(Rounding::NearestEven))
+                  : value;
   };
   return isStore ? c.CreateAlignedStore(converted(c.raw(0), stored), address, alignment)
                  : converted(c.CreateAlignedLoad(stored, address, alignment), valueType);
@@ -90,7 +108,7 @@ Value *moveVector(BuiltinCall &c, StringRef name, bool isStore) {
 Value *lowerConversionBuiltin(BuiltinCall &call) {
   StringRef name = call.name;
   if (name.consume_front("convert_"))
-    return call.call.arg_size() == 1 ? convert(call, name) : nullptr;
+    return convert(call, name);
   const bool isStore = name.consume_front("vstore");
   return isStore || name.consume_front("vload") ? moveVector(call, name, isStore) : nullptr;
 }

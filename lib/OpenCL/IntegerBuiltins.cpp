@@ -3,6 +3,7 @@
 // The integer functions. One that needs more bits simply uses a wider type.
 
 #include "BuiltinCall.h"
+#include "spvfit/LLVM/Formulas.h"
 
 using namespace llvm;
 
@@ -38,17 +39,9 @@ Value *highProduct(BuiltinCall &c) {
 }
 
 Value *saturatedMultiplyAdd(BuiltinCall &c) {
-  const unsigned width = c.resultType()->getScalarSizeInBits();
-  auto limit = [&](const APInt &value) {
-    return widened(c, ConstantInt::get(c.resultType(), value));
-  };
   Value *product = wideProduct(c);
   Value *sum = c.CreateAdd(product, widened(c, c[2]));
-  sum = smaller(c, sum,
-                limit(c.isSigned() ? APInt::getSignedMaxValue(width) : APInt::getMaxValue(width)));
-  if (c.isSigned())
-    sum = larger(c, sum, limit(APInt::getSignedMinValue(width)));
-  return c.CreateTrunc(sum, c.resultType());
+  return createSaturatingCast(c, sum, c.isSigned(), c.resultType(), c.isSigned());
 }
 
 /// x + y is 2 * (x & y) + (x ^ y), and also 2 * (x | y) - (x ^ y).
@@ -87,30 +80,30 @@ template <Intrinsic::ID Id> Value *definedEverywhere(BuiltinCall &c) {
 }
 
 constexpr auto rows = std::to_array<BuiltinRow>({
-    {"abs", 1,
+    {"abs", "II",
      [](BuiltinCall &c) { return c.isSigned() ? definedEverywhere<Intrinsic::abs>(c) : c[0]; }},
-    {"abs_diff", 2, onArguments<distance>},
-    {"add_sat", 2, onArguments<bySign<Intrinsic::sadd_sat, Intrinsic::uadd_sat>>},
-    {"sub_sat", 2, onArguments<bySign<Intrinsic::ssub_sat, Intrinsic::usub_sat>>},
-    {"hadd", 2, onArguments<average<false>>},
-    {"rhadd", 2, onArguments<average<true>>},
-    {"min", 2, onArguments<smaller>},
-    {"max", 2, onArguments<larger>},
-    {"clamp", 3, clamp},
-    {"clz", 1, definedEverywhere<Intrinsic::ctlz>},
-    {"ctz", 1, definedEverywhere<Intrinsic::cttz>},
-    {"popcount", 1, [](BuiltinCall &c) { return c.unary(Intrinsic::ctpop, c[0]); }},
-    {"mul_hi", 2, highProduct},
-    {"mad_hi", 3, [](BuiltinCall &c) { return c.CreateAdd(highProduct(c), c[2]); }},
-    {"mad_sat", 3, saturatedMultiplyAdd},
-    {"mul24", 2, [](BuiltinCall &c) { return c.CreateMul(c[0], c[1]); }},
-    {"mad24", 3, [](BuiltinCall &c) { return c.CreateAdd(c.CreateMul(c[0], c[1]), c[2]); }},
-    {"rotate", 2,
+    {"abs_diff", "III", onArguments<distance>},
+    {"add_sat", "III", onArguments<bySign<Intrinsic::sadd_sat, Intrinsic::uadd_sat>>},
+    {"sub_sat", "III", onArguments<bySign<Intrinsic::ssub_sat, Intrinsic::usub_sat>>},
+    {"hadd", "III", onArguments<average<false>>},
+    {"rhadd", "III", onArguments<average<true>>},
+    {"min", "IIs", onArguments<smaller>},
+    {"max", "IIs", onArguments<larger>},
+    {"clamp", "IIss", clamp},
+    {"clz", "II", definedEverywhere<Intrinsic::ctlz>},
+    {"ctz", "II", definedEverywhere<Intrinsic::cttz>},
+    {"popcount", "II", [](BuiltinCall &c) { return c.unary(Intrinsic::ctpop, c[0]); }},
+    {"mul_hi", "III", highProduct},
+    {"mad_hi", "IIII", [](BuiltinCall &c) { return c.CreateAdd(highProduct(c), c[2]); }},
+    {"mad_sat", "IIII", saturatedMultiplyAdd},
+    {"mul24", "III", [](BuiltinCall &c) { return c.CreateMul(c[0], c[1]); }},
+    {"mad24", "IIII", [](BuiltinCall &c) { return c.CreateAdd(c.CreateMul(c[0], c[1]), c[2]); }},
+    {"rotate", "III",
      [](BuiltinCall &c) -> Value * {
        return c.CreateIntrinsic(c.resultType(), Intrinsic::fshl, {c[0], c[0], c[1]});
      }},
-    {"upsample", 2, upsample},
-    {"dot", 2, dotProduct},
+    {"upsample", "wII", upsample},
+    {"dot", "uVV", dotProduct},
 });
 
 } // namespace

@@ -4,8 +4,9 @@
 // forms. They have the precision of the device's operations that they use.
 
 #include "BuiltinCall.h"
-#include "spvfit/LLVM/Real.h"
+#include "spvfit/LLVM/Formulas.h"
 
+#include <cmath>
 #include <numbers>
 
 using namespace llvm;
@@ -35,8 +36,11 @@ template <auto Formula> Value *evaluate(BuiltinCall &c) {
   }(std::make_integer_sequence<unsigned, arityOf(Formula)>());
 }
 
-template <auto Formula> constexpr BuiltinRow formula(StringRef name) {
-  return {name, arityOf(+Formula), evaluate<+Formula>};
+/// Unless a signature is given, all the types are one.
+template <auto Formula>
+constexpr BuiltinRow formula(StringRef name,
+                             StringRef signature = {"FFFF", arityOf(+Formula) + 1}) {
+  return {name, signature, evaluate<+Formula>};
 }
 
 template <Intrinsic::ID Id> Value *callIntrinsic(BuiltinCall &c) {
@@ -180,13 +184,50 @@ Real dot(Real a, Real b) {
                                            products.value));
 }
 
-Real length(Real x) { return squareRoot(dot(x, x)); }
+/// The scalar in each lane of x's type.
+Real spread(const Real &scalar, const Real &x) {
+  const auto *vector = dyn_cast<FixedVectorType>(x.value->getType());
+  return vector == nullptr
+             ? scalar
+             : x.with(x.builder.CreateVectorSplat(vector->getNumElements(), scalar.value));
+}
 
-Real normalize(Real x) {
-  Real norm = length(x);
-  if (const auto *vector = dyn_cast<FixedVectorType>(x.value->getType()))
-    norm.value = x.builder.CreateVectorSplat(vector->getNumElements(), norm.value);
+Real largestMagnitude(const Real &x) {
+  const Real magnitudes = x.abs();
+  return x.value->getType()->isVectorTy() ? x.with(x.builder.CreateFPMaxReduce(magnitudes.value))
+                                          : magnitudes;
+}
+
+/// A power of two that brings `largest` into the middle third of the exponents, where a square
+/// neither overflows nor underflows. With a `direction` of -1 it is the inverse.
+Real scaleFor(const Real &largest, int direction = 1) {
+  const int third = APFloat::semanticsMaxExponent(largest.value->getType()->getFltSemantics()) / 3;
+  auto power = [&](int thirds) { return std::ldexp(1.0, thirds * third); };
+  const Real ifNotLarge = choose(largest < power(-1), power(2 * direction), largest.number(1));
+  return choose(largest > power(1), power(-2 * direction), ifNotLarge);
+}
+
+Real fastLength(Real x) { return squareRoot(dot(x, x)); }
+
+Real length(Real x) {
+  const Real largest = largestMagnitude(x);
+  if (!x.value->getType()->isVectorTy())
+    return largest;
+  const Real scaled = fastLength(x * spread(scaleFor(largest), x));
+  return scaled * scaleFor(largest, -1);
+}
+
+Real fastNormalize(Real x) {
+  const Real norm = spread(fastLength(x), x);
   return choose(norm == 0, x, x / norm);
+}
+
+/// If there are infinite lanes, they alone give the direction.
+Real normalize(Real x) {
+  const Real largest = largestMagnitude(x);
+  const Real finite = x * spread(choose(largest.is(fcInf), 0, scaleFor(largest)), x);
+  const Real unit = x.number(1).withSignOf(x);
+  return fastNormalize(choose(x.is(fcInf), unit, finite));
 }
 
 Real cross(Real a, Real b) {
@@ -212,64 +253,54 @@ Value *fraction(BuiltinCall &c) {
       .value;
 }
 
-/// x to the power n, or to 1 / n.
-template <bool IsRoot> Value *integerPower(BuiltinCall &c) {
-  const Real x = argument(c, 0);
-  const Real n = x.with(c.CreateSIToFP(c[1], x.value->getType()));
-  const Real magnitude = x.abs().apply(Intrinsic::pow, IsRoot ? 1 / n : n);
-  const Condition isOdd{c, c.CreateIsNotNull(c.CreateAnd(c[1], 1))};
-  const Real result = choose(isOdd, magnitude.withSignOf(x), magnitude);
-  if (!IsRoot)
-    return c.CreateFPTrunc(result.value, c.resultType());
-  const Condition hasNoRoot = (n == 0) | ((x < 0) & !isOdd);
-  return c.CreateFPTrunc(choose(hasNoRoot, std::numeric_limits<double>::quiet_NaN(), result).value,
-                         c.resultType());
+template <Real (*Formula)(const Real &, Value *)> Value *withInteger(BuiltinCall &c) {
+  return c.CreateFPTrunc(Formula(argument(c, 0), c[1]).value, c.resultType());
 }
 
 constexpr auto rows = std::to_array<BuiltinRow>({
-    {"acos", 1, callIntrinsic<Intrinsic::acos>},
-    {"asin", 1, callIntrinsic<Intrinsic::asin>},
-    {"atan", 1, callIntrinsic<Intrinsic::atan>},
-    {"atan2", 2, callIntrinsic<Intrinsic::atan2>},
-    {"ceil", 1, callIntrinsic<Intrinsic::ceil>},
-    {"copysign", 2, callIntrinsic<Intrinsic::copysign>},
-    {"cos", 1, callIntrinsic<Intrinsic::cos>},
-    {"cosh", 1, callIntrinsic<Intrinsic::cosh>},
-    {"exp", 1, callIntrinsic<Intrinsic::exp>},
-    {"exp2", 1, callIntrinsic<Intrinsic::exp2>},
-    {"exp10", 1, callIntrinsic<Intrinsic::exp10>},
-    {"fabs", 1, callIntrinsic<Intrinsic::fabs>},
-    {"floor", 1, callIntrinsic<Intrinsic::floor>},
-    {"fma", 3, callIntrinsic<Intrinsic::fma>},
-    {"fmax", 2, callIntrinsic<Intrinsic::maxnum>},
-    {"fmin", 2, callIntrinsic<Intrinsic::minnum>},
-    {"ldexp", 2, callIntrinsic<Intrinsic::ldexp>},
-    {"log", 1, callIntrinsic<Intrinsic::log>},
-    {"log2", 1, callIntrinsic<Intrinsic::log2>},
-    {"log10", 1, callIntrinsic<Intrinsic::log10>},
-    {"mad", 3, callIntrinsic<Intrinsic::fmuladd>},
-    {"max", 2, callIntrinsic<Intrinsic::maxnum>},
-    {"min", 2, callIntrinsic<Intrinsic::minnum>},
-    {"pow", 2, callIntrinsic<Intrinsic::pow>},
-    {"powr", 2, callIntrinsic<Intrinsic::pow>},
-    {"rint", 1, callIntrinsic<Intrinsic::roundeven>},
-    {"round", 1, callIntrinsic<Intrinsic::round>},
-    {"sin", 1, callIntrinsic<Intrinsic::sin>},
-    {"sinh", 1, callIntrinsic<Intrinsic::sinh>},
-    {"sqrt", 1, callIntrinsic<Intrinsic::sqrt>},
-    {"tan", 1, callIntrinsic<Intrinsic::tan>},
-    {"tanh", 1, callIntrinsic<Intrinsic::tanh>},
-    {"trunc", 1, callIntrinsic<Intrinsic::trunc>},
-    {"frexp", 2, storeSecond<Intrinsic::frexp>},
-    {"modf", 2, storeSecond<Intrinsic::modf>},
-    {"sincos", 2, storeSecond<Intrinsic::sincos>},
-    {"fract", 2, fraction},
-    {"pown", 2, integerPower<false>},
-    {"rootn", 2, integerPower<true>},
-    {"ilogb", 1, integerLogb},
-    {"logb", 1, logb},
-    {"nextafter", 2, nextAfter},
-    {"nan", 1, [](BuiltinCall &c) -> Value * { return ConstantFP::getQNaN(c.resultType()); }},
+    {"acos", "FF", callIntrinsic<Intrinsic::acos>},
+    {"asin", "FF", callIntrinsic<Intrinsic::asin>},
+    {"atan", "FF", callIntrinsic<Intrinsic::atan>},
+    {"atan2", "FFF", callIntrinsic<Intrinsic::atan2>},
+    {"ceil", "FF", callIntrinsic<Intrinsic::ceil>},
+    {"copysign", "FFF", callIntrinsic<Intrinsic::copysign>},
+    {"cos", "FF", callIntrinsic<Intrinsic::cos>},
+    {"cosh", "FF", callIntrinsic<Intrinsic::cosh>},
+    {"exp", "FF", callIntrinsic<Intrinsic::exp>},
+    {"exp2", "FF", callIntrinsic<Intrinsic::exp2>},
+    {"exp10", "FF", callIntrinsic<Intrinsic::exp10>},
+    {"fabs", "FF", callIntrinsic<Intrinsic::fabs>},
+    {"floor", "FF", callIntrinsic<Intrinsic::floor>},
+    {"fma", "FFFF", callIntrinsic<Intrinsic::fma>},
+    {"fmax", "FFs", callIntrinsic<Intrinsic::maxnum>},
+    {"fmin", "FFs", callIntrinsic<Intrinsic::minnum>},
+    {"ldexp", "FFm", callIntrinsic<Intrinsic::ldexp>},
+    {"log", "FF", callIntrinsic<Intrinsic::log>},
+    {"log2", "FF", callIntrinsic<Intrinsic::log2>},
+    {"log10", "FF", callIntrinsic<Intrinsic::log10>},
+    {"mad", "FFFF", callIntrinsic<Intrinsic::fmuladd>},
+    {"max", "FFs", callIntrinsic<Intrinsic::maxnum>},
+    {"min", "FFs", callIntrinsic<Intrinsic::minnum>},
+    {"pow", "FFF", callIntrinsic<Intrinsic::pow>},
+    {"powr", "FFF", callIntrinsic<Intrinsic::pow>},
+    {"rint", "FF", callIntrinsic<Intrinsic::roundeven>},
+    {"round", "FF", callIntrinsic<Intrinsic::round>},
+    {"sin", "FF", callIntrinsic<Intrinsic::sin>},
+    {"sinh", "FF", callIntrinsic<Intrinsic::sinh>},
+    {"sqrt", "FF", callIntrinsic<Intrinsic::sqrt>},
+    {"tan", "FF", callIntrinsic<Intrinsic::tan>},
+    {"tanh", "FF", callIntrinsic<Intrinsic::tanh>},
+    {"trunc", "FF", callIntrinsic<Intrinsic::trunc>},
+    {"frexp", "FFp", storeSecond<Intrinsic::frexp>},
+    {"modf", "FFp", storeSecond<Intrinsic::modf>},
+    {"sincos", "FFp", storeSecond<Intrinsic::sincos>},
+    {"fract", "FFp", fraction},
+    {"pown", "FFn", withInteger<integerPower>},
+    {"rootn", "FFn", withInteger<integerRoot>},
+    {"ilogb", "nF", integerLogb},
+    {"logb", "FF", logb},
+    {"nextafter", "FFF", nextAfter},
+    {"nan", "Fb", [](BuiltinCall &c) -> Value * { return ConstantFP::getQNaN(c.resultType()); }},
     formula<expMinusOne>("expm1"),
     formula<logOfOnePlus>("log1p"),
     formula<inverseCosh>("acosh"),
@@ -288,23 +319,34 @@ constexpr auto rows = std::to_array<BuiltinRow>({
     formula<byMagnitude<true>>("maxmag"),
     formula<byMagnitude<false>>("minmag"),
     formula<[](Real x, Real y) { return x.with(x.builder.CreateFRem(x.value, y.value)); }>("fmod"),
-    formula<[](Real x, Real y) { return x / y; }>("divide"),
-    formula<[](Real x) { return 1 / x; }>("recip"),
     formula<[](Real x) { return 1 / squareRoot(x); }>("rsqrt"),
     formula<[](Real x, Real y) { return choose(y >= x, 0, x - y); }>("fdim"),
     formula<[](Real x) { return x * (180 / pi); }>("degrees"),
     formula<[](Real x) { return x * (pi / 180); }>("radians"),
-    formula<[](Real x, Real y, Real a) { return x + (y - x) * a; }>("mix"),
-    formula<[](Real edge, Real x) { return choose(x < edge, 0, x.number(1)); }>("step"),
-    formula<[](Real a, Real b) { return length(a - b); }>("distance"),
-    formula<clamp>("clamp"),
-    formula<smoothStep>("smoothstep"),
+    formula<[](Real x, Real y, Real a) { return x + (y - x) * a; }>("mix", "FFFs"),
+    formula<[](Real edge, Real x) { return choose(x < edge, 0, x.number(1)); }>("step", "FsF"),
+    formula<[](Real a, Real b) { return length(a - b); }>("distance", "eFF"),
+    formula<clamp>("clamp", "FFss"),
+    formula<smoothStep>("smoothstep", "FssF"),
     formula<sign>("sign"),
-    formula<dot>("dot"),
-    formula<cross>("cross"),
-    formula<length>("length"),
+    formula<dot>("dot", "eFF"),
+    formula<cross>("cross", "XXX"),
+    formula<length>("length", "eF"),
     formula<normalize>("normalize"),
+    formula<[](Real a, Real b) { return fastLength(a - b); }>("fast_distance", "eFF"),
+    formula<fastLength>("fast_length", "eF"),
+    formula<fastNormalize>("fast_normalize"),
 });
+
+/// These exist only with the prefix native_ or half_.
+constexpr auto prefixedRows = std::to_array<BuiltinRow>({
+    formula<[](Real x, Real y) { return x / y; }>("divide"),
+    formula<[](Real x) { return 1 / x; }>("recip"),
+});
+
+/// These exist with such a prefix too.
+constexpr auto prefixable = std::to_array<StringRef>(
+    {"cos", "exp", "exp2", "exp10", "log", "log2", "log10", "powr", "rsqrt", "sin", "sqrt", "tan"});
 
 } // namespace
 
@@ -319,9 +361,10 @@ Value *lowerMathBuiltin(BuiltinCall &call) {
   if (passesThrough)
     return nullptr;
   StringRef name = call.name;
-  for (const char *prefix : {"native_", "half_", "fast_"})
-    name.consume_front(prefix);
-  return lowerByTable(call, rows, name);
+  if (!name.consume_front("native_") && !name.consume_front("half_"))
+    return lowerByTable(call, rows, name);
+  return is_contained(prefixable, name) ? lowerByTable(call, rows, name)
+                                        : lowerByTable(call, prefixedRows, name);
 }
 
 } // namespace spvfit

@@ -43,8 +43,6 @@ Value *selectLanes(BuiltinCall &c) {
 Value *shuffle(BuiltinCall &c) {
   Value *source = c.raw(0);
   Value *picks = c.raw(c.call.arg_size() - 1);
-  if (!source->getType()->isVectorTy() || !c.resultType()->isVectorTy())
-    return nullptr;
   auto length = [](Value *vector) {
     return cast<FixedVectorType>(vector->getType())->getNumElements();
   };
@@ -60,26 +58,26 @@ Value *shuffle(BuiltinCall &c) {
 }
 
 constexpr auto rows = std::to_array<BuiltinRow>({
-    {"isequal", 2, compare<CmpInst::FCMP_OEQ>},
-    {"isnotequal", 2, compare<CmpInst::FCMP_UNE>},
-    {"isgreater", 2, compare<CmpInst::FCMP_OGT>},
-    {"isgreaterequal", 2, compare<CmpInst::FCMP_OGE>},
-    {"isless", 2, compare<CmpInst::FCMP_OLT>},
-    {"islessequal", 2, compare<CmpInst::FCMP_OLE>},
-    {"islessgreater", 2, compare<CmpInst::FCMP_ONE>},
-    {"isordered", 2, compare<CmpInst::FCMP_ORD>},
-    {"isunordered", 2, compare<CmpInst::FCMP_UNO>},
-    {"isfinite", 1, classify<fcFinite>},
-    {"isinf", 1, classify<fcInf>},
-    {"isnan", 1, classify<fcNan>},
-    {"isnormal", 1, classify<fcNormal>},
-    {"signbit", 1, [](BuiltinCall &c) { return truth(c, c.CreateIsNeg(c.bitsOf(c[0]))); }},
-    {"any", 1, testSigns<false>},
-    {"all", 1, testSigns<true>},
-    {"bitselect", 3, selectBits},
-    {"select", 3, selectLanes},
-    {"shuffle", 2, shuffle},
-    {"shuffle2", 3, shuffle},
+    {"isequal", "rFF", compare<CmpInst::FCMP_OEQ>},
+    {"isnotequal", "rFF", compare<CmpInst::FCMP_UNE>},
+    {"isgreater", "rFF", compare<CmpInst::FCMP_OGT>},
+    {"isgreaterequal", "rFF", compare<CmpInst::FCMP_OGE>},
+    {"isless", "rFF", compare<CmpInst::FCMP_OLT>},
+    {"islessequal", "rFF", compare<CmpInst::FCMP_OLE>},
+    {"islessgreater", "rFF", compare<CmpInst::FCMP_ONE>},
+    {"isordered", "rFF", compare<CmpInst::FCMP_ORD>},
+    {"isunordered", "rFF", compare<CmpInst::FCMP_UNO>},
+    {"isfinite", "rF", classify<fcFinite>},
+    {"isinf", "rF", classify<fcInf>},
+    {"isnan", "rF", classify<fcNan>},
+    {"isnormal", "rF", classify<fcNormal>},
+    {"signbit", "rF", [](BuiltinCall &c) { return truth(c, c.CreateIsNeg(c.bitsOf(c[0]))); }},
+    {"any", "uI", testSigns<false>},
+    {"all", "uI", testSigns<true>},
+    {"bitselect", "TTTT", selectBits},
+    {"select", "TTTb", selectLanes},
+    {"shuffle", "VOOb", shuffle},
+    {"shuffle2", "VOOb", shuffle},
 });
 
 } // namespace

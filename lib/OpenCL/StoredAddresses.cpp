@@ -2,8 +2,6 @@
 
 #include "StoredAddresses.h"
 
-#include "spvfit/SPIRV/Parse.h"
-
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Constants.h>
 
@@ -46,18 +44,14 @@ void hideStoredAddresses(Module &module) {
   }
 }
 
-Result<spirv::Words> restoreStoredAddresses(const spirv::Words &words) {
-  Result<spirv::Parsed> parsed = spirv::parse(words);
-  if (!parsed)
-    return Diagnostic{"LLVM's SPIR-V back end failed: " + parsed.error().message};
-  spirv::Module &module = parsed->module;
+void restoreStoredAddresses(spirv::Module &module) {
   std::set<spirv::Id> standIns;
   for (const spirv::Instruction &name : module.debug)
     if (name.opcode == spv::OpName &&
         spirv::readString(std::span(name.operands).subspan(1)).starts_with(standInName))
       standIns.insert(name.operands.front().id());
   if (standIns.empty())
-    return words;
+    return;
 
   std::map<spirv::Id, spirv::Operands> operandsOf;
   for (spirv::Instruction &global : std::exchange(module.globals, {})) {
@@ -75,7 +69,6 @@ Result<spirv::Words> restoreStoredAddresses(const spirv::Words &words) {
     }
     module.globals.push_back(std::move(global));
   }
-  return module.serialize();
 }
 
 } // namespace spvfit

@@ -7,7 +7,6 @@
 #ifndef SPVFIT_LIB_OPENCL_STOREDADDRESSES_H
 #define SPVFIT_LIB_OPENCL_STOREDADDRESSES_H
 
-#include "spvfit/Core/Diagnostic.h"
 #include "spvfit/SPIRV/Module.h"
 
 #include <llvm/IR/Module.h>
@@ -15,7 +14,7 @@
 namespace spvfit {
 
 void hideStoredAddresses(llvm::Module &module);
-Result<spirv::Words> restoreStoredAddresses(const spirv::Words &words);
+void restoreStoredAddresses(spirv::Module &module);
 
 } // namespace spvfit
 

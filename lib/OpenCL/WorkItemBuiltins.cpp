@@ -26,11 +26,6 @@ Value *globalSize(BuiltinCall &c, unsigned axis) {
 
 Value *globalOffset(BuiltinCall &c, unsigned axis) { return c.getInt32(c.globalOffset[axis]); }
 
-Value *globalId(BuiltinCall &c, unsigned axis) {
-  Value *id = read(c, DeviceCall::GlobalId, axis);
-  return c.globalOffset[axis] == 0 ? id : c.CreateAdd(id, globalOffset(c, axis));
-}
-
 template <DeviceCall What> Value *readAxis(BuiltinCall &c, unsigned axis) {
   return read(c, What, axis);
 }
@@ -48,6 +43,13 @@ template <AxisReader Read, unsigned Beyond> Value *onAxis(BuiltinCall &c) {
       result = c.CreateSelect(isChosen, Read(c, axis), result);
   }
   return c.CreateZExt(result, c.resultType());
+}
+
+/// The sum may need all the bits of size_t.
+Value *globalId(BuiltinCall &c) {
+  Value *id = onAxis<readAxis<DeviceCall::GlobalId>, 0>(c);
+  return c.globalOffset == decltype(c.globalOffset){} ? id
+                                                      : c.CreateAdd(id, onAxis<globalOffset, 0>(c));
 }
 
 template <AxisReader Id, AxisReader Size> Value *linearIdAs(BuiltinCall &c, Type *type) {
@@ -99,7 +101,7 @@ uint64_t pointeeBytes(const BuiltinCall &c) {
                               .Default(4);
   uint64_t lanes = 1;
   type.split('[').second.take_while(isDigit).getAsInteger(10, lanes);
-  return scalar * PowerOf2Ceil(lanes);
+  return scalar * PowerOf2Ceil(std::max<uint64_t>(lanes, 1));
 }
 
 /// The invocations take turns at the elements; waiting for the event is a barrier.
@@ -140,28 +142,28 @@ Value *waitForCopies(BuiltinCall &c) {
 
 using enum DeviceCall;
 constexpr auto rows = std::to_array<BuiltinRow>({
-    {"get_global_id", 1, onAxis<globalId, 0>},
-    {"get_local_id", 1, onAxis<readAxis<LocalId>, 0>},
-    {"get_group_id", 1, onAxis<readAxis<GroupId>, 0>},
-    {"get_global_size", 1, onAxis<globalSize, 1>},
-    {"get_local_size", 1, onAxis<readAxis<GroupSize>, 1>},
-    {"get_enqueued_local_size", 1, onAxis<readAxis<GroupSize>, 1>},
-    {"get_num_groups", 1, onAxis<readAxis<GroupCount>, 1>},
-    {"get_global_offset", 1, onAxis<globalOffset, 0>},
-    {"get_global_linear_id", 0, linearId<readAxis<GlobalId>, globalSize>},
-    {"get_local_linear_id", 0, linearId<readAxis<LocalId>, readAxis<GroupSize>>},
-    {"get_work_dim", 0, workDimensions},
-    {"barrier", 1, barrier},
-    {"work_group_barrier", 1, barrier},
-    {"work_group_barrier", 2, barrierWithScope},
-    {"async_work_group_copy", 4, copyTogether},
-    {"async_work_group_strided_copy", 5, copyTogether},
-    {"wait_group_events", 2, waitForCopies},
-    {"mem_fence", 1, fence},
-    {"read_mem_fence", 1, fence},
-    {"write_mem_fence", 1, fence},
-    {"atomic_work_item_fence", 3, fence},
-    {"prefetch", 2, [](BuiltinCall &c) -> Value * { return &c.call; }},
+    {"get_global_id", "zu", globalId},
+    {"get_local_id", "zu", onAxis<readAxis<LocalId>, 0>},
+    {"get_group_id", "zu", onAxis<readAxis<GroupId>, 0>},
+    {"get_global_size", "zu", onAxis<globalSize, 1>},
+    {"get_local_size", "zu", onAxis<readAxis<GroupSize>, 1>},
+    {"get_enqueued_local_size", "zu", onAxis<readAxis<GroupSize>, 1>},
+    {"get_num_groups", "zu", onAxis<readAxis<GroupCount>, 1>},
+    {"get_global_offset", "zu", onAxis<globalOffset, 0>},
+    {"get_global_linear_id", "z", linearId<readAxis<GlobalId>, globalSize>},
+    {"get_local_linear_id", "z", linearId<readAxis<LocalId>, readAxis<GroupSize>>},
+    {"get_work_dim", "u", workDimensions},
+    {"barrier", "vu", barrier},
+    {"work_group_barrier", "vu", barrier},
+    {"work_group_barrier", "vuu", barrierWithScope},
+    {"async_work_group_copy", "AppzA", copyTogether},
+    {"async_work_group_strided_copy", "AppzzA", copyTogether},
+    {"wait_group_events", "vup", waitForCopies},
+    {"mem_fence", "vu", fence},
+    {"read_mem_fence", "vu", fence},
+    {"write_mem_fence", "vu", fence},
+    {"atomic_work_item_fence", "vuuu", fence},
+    {"prefetch", "vpz", [](BuiltinCall &c) -> Value * { return &c.call; }},
 });
 
 } // namespace

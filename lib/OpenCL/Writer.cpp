@@ -3,6 +3,7 @@
 #include "spvfit/OpenCL/Writer.h"
 
 #include "StoredAddresses.h"
+#include "spvfit/SPIRV/Parse.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -66,18 +67,16 @@ bool runBackEnd(Module &module, const Target &target, int output) {
   return true;
 }
 
-Status checkCapabilities(const spirv::Words &words, const Target &target) {
+Status checkCapabilities(const spirv::Module &module, const Target &target) {
   constexpr std::array<std::pair<spv::Capability, Capability>, 4> optional{{
       {spv::CapabilityInt64, Capability::Int64},
       {spv::CapabilityInt64Atomics, Capability::Int64Atomics},
       {spv::CapabilityFloat16, Capability::Float16},
       {spv::CapabilityFloat64, Capability::Float64},
   }};
-  constexpr size_t headerWords = 5;
-  for (size_t at = headerWords;
-       at + 1 < words.size() && (words[at] & spv::OpCodeMask) == spv::OpCapability; at += 2)
+  for (const spirv::Instruction &capability : module.capabilities)
     for (const auto &[declared, needed] : optional)
-      if (words[at + 1] == declared && !target.has(needed))
+      if (capability.operands.front().word == declared && !target.has(needed))
         return Diagnostic{"a builtin needs " + std::string(capabilityName(needed)) +
                           ", which the target lacks"};
   return Success{};
@@ -112,9 +111,13 @@ Result<spirv::Words> writeOpenCLSpirv(Module &module, const Target &target) {
   const std::string bytes = output.read();
   spirv::Words words(bytes.size() / sizeof(uint32_t));
   std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
-  if (const Status fits = checkCapabilities(words, target); !fits)
+  Result<spirv::Parsed> parsed = spirv::parse(words);
+  if (!parsed)
+    return Diagnostic{"LLVM's SPIR-V back end failed: " + parsed.error().message, location};
+  if (const Status fits = checkCapabilities(parsed->module, target); !fits)
     return Diagnostic{fits.error().message, location};
-  return restoreStoredAddresses(words);
+  restoreStoredAddresses(parsed->module);
+  return parsed->module.serialize();
 }
 
 } // namespace spvfit

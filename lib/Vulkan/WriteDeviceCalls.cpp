@@ -9,10 +9,6 @@ using namespace llvm;
 
 namespace spvfit {
 
-static uint32_t immediate(const CallInst &call, unsigned position) {
-  return cast<ConstantInt>(call.getArgOperand(position))->getZExtValue();
-}
-
 Id FunctionWriter::loadBuiltin(spv::BuiltIn builtin, Id type) {
   const Id variable = declarations.builtinVariable(builtin, type);
   result.interface.insert(variable);
@@ -20,7 +16,7 @@ Id FunctionWriter::loadBuiltin(spv::BuiltIn builtin, Id type) {
 }
 
 void FunctionWriter::writeSubgroupOperation(CallInst &call) {
-  const auto opcode = static_cast<spv::Op>(immediate(call, 1));
+  const auto opcode = static_cast<spv::Op>(immediateOf(call, 1));
   const Id scope = builder.word(spv::ScopeSubgroup);
   const Id value = idOf(call.getArgOperand(0));
   if (opcode <= spv::OpGroupNonUniformShuffleDown) {
@@ -28,7 +24,7 @@ void FunctionWriter::writeSubgroupOperation(CallInst &call) {
                                   ? spv::CapabilityGroupNonUniformShuffle
                                   : spv::CapabilityGroupNonUniformShuffleRelative);
     define(call, opcode, {scope, value, idOf(call.getArgOperand(2))});
-  } else if (const uint32_t clusterSize = immediate(call, 2)) {
+  } else if (const uint32_t clusterSize = immediateOf(call, 2)) {
     builder.requireCapability(spv::CapabilityGroupNonUniformClustered);
     define(call, opcode,
            {scope, spv::GroupOperationClusteredReduce, value, builder.word(clusterSize)});
@@ -41,7 +37,7 @@ void FunctionWriter::writeSubgroupOperation(CallInst &call) {
 void FunctionWriter::writeDeviceCall(CallInst &call) {
   auto readAxis = [&](spv::BuiltIn builtin) {
     define(call, spv::OpCompositeExtract,
-           {loadBuiltin(builtin, builder.vectorType(builder.wordType(), 3)), immediate(call, 0)});
+           {loadBuiltin(builtin, builder.vectorType(builder.wordType(), 3)), immediateOf(call, 0)});
   };
   switch (deviceCallOf(call).value_or(DeviceCall::Convert)) {
   case DeviceCall::GlobalId:
@@ -57,7 +53,7 @@ void FunctionWriter::writeDeviceCall(CallInst &call) {
     readAxis(spv::BuiltInNumWorkgroups);
     break;
   case DeviceCall::GroupSize: {
-    const uint32_t axis = immediate(call, 0);
+    const uint32_t axis = immediateOf(call, 0);
     const std::optional<WorkgroupSize> &required = kernel->requiredWorkgroupSize;
     define(call, spv::OpCopyObject,
            {required ? builder.word((*required)[axis])
@@ -68,7 +64,7 @@ void FunctionWriter::writeDeviceCall(CallInst &call) {
     define(call, spv::OpCopyObject, {declarations.specializationConstant(workDimensionsSpecId, 0)});
     break;
   case DeviceCall::Barrier:
-    writeBarrier(immediate(call, 0));
+    writeBarrier(immediateOf(call, 0));
     break;
   case DeviceCall::MulHigh:
     writeHighPart(call, spv::OpUMulExtended, call.getArgOperand(0), call.getArgOperand(1));
@@ -76,7 +72,7 @@ void FunctionWriter::writeDeviceCall(CallInst &call) {
   case DeviceCall::SubgroupQuery:
     builder.requireCapability(spv::CapabilityGroupNonUniform);
     define(call, spv::OpCopyObject,
-           {loadBuiltin(static_cast<spv::BuiltIn>(immediate(call, 0)), builder.wordType())});
+           {loadBuiltin(static_cast<spv::BuiltIn>(immediateOf(call, 0)), builder.wordType())});
     break;
   case DeviceCall::Subgroup:
     writeSubgroupOperation(call);

@@ -106,7 +106,7 @@ Terms resultsOf(Problem &problem, const Operation &operation, const Terms &opera
   case Op::Resize: return {resized(a, operation.result.width, sign)};
   case Op::IntToFloat: case Op::FloatToInt: case Op::FloatToIntSaturating: case Op::ConvertFloat:
   case Op::FloatNegate: case Op::FloatAbs: case Op::CopySign: case Op::FloatClass:
-  case Op::SplitExponent: case Op::ScaleExponent:
+  case Op::SplitExponent: case Op::ScaleExponent: case Op::FloatRem:
     break;
   }
   // clang-format on

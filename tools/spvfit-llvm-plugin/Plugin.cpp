@@ -2,10 +2,12 @@
 //
 // spvfit-legalize for the stock opt and clang. docs/opencl.md shows its use.
 
+#include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/LLVM/Legalize.h"
 #include "spvfit/OpenCL/Builtins.h"
 
 #include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/Operator.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/CommandLine.h>
@@ -21,39 +23,64 @@ constexpr StringLiteral passName = "spvfit-legalize";
 cl::opt<std::string> defaultParameters("spvfit-parameters", cl::init("capabilities=Float64"),
                                        cl::desc("For spvfit-legalize where it is given none"));
 
+struct Parameters {
+  Target target;
+  /// The output is for SPIRV-LLVM-Translator, not for LLVM's back end.
+  bool isForTranslator;
+};
+
 /// "target-env=opencl2.0;capabilities=Float64+Float16". A comma would end the pass.
-Result<Target> parseParameters(StringRef parameters) {
+Result<Parameters> parseParameters(StringRef parameters) {
   StringRef environment = "opencl2.2";
   StringRef capabilities;
+  bool isForTranslator = false;
   for (StringRef parameter : split(parameters, ';')) {
     if (parameter.consume_front("target-env="))
       environment = parameter;
     else if (parameter.consume_front("capabilities="))
       capabilities = parameter;
+    else if (parameter == "translator")
+      isForTranslator = true;
     else if (!parameter.empty())
       return Diagnostic{"unknown parameter '" + parameter.str() +
-                        "'; choose from target-env capabilities"};
+                        "'; choose from target-env capabilities translator"};
   }
   Result<Target> target = Target::forEnvironment(environment);
   if (!target)
-    return target;
+    return target.error();
   for (StringRef name : split(capabilities, '+'))
     if (const Status status = target->enable(name); !status)
       return status.error();
-  return target;
+  return Parameters{*target, isForTranslator};
 }
 
-Status legalize(Module &module, StringRef parameters) {
-  const Result<Target> target = parseParameters(parameters);
-  if (!target)
-    return target.error();
+/// The command mends these in the back end's output, which a pass never sees.
+Status checkStoredAddresses(const Module &module) {
+  auto isSum = [](const Value *cell) { return isa<AddOperator>(cell); };
+  for (const GlobalVariable &table : module.globals())
+    if (table.hasInitializer() && any_of(table.getInitializer()->operand_values(), isSum))
+      return Diagnostic{
+          "cannot compile the variable '" + table.getName().str() +
+              "': its initializer points into the middle of a variable, which LLVM's "
+              "back end cannot write; use the spvfit command, or SPIRV-LLVM-Translator "
+              "and the parameter 'translator'",
+          locationOf(table)};
+  return Success{};
+}
+
+Status legalize(Module &module, StringRef text) {
+  const Result<Parameters> parameters = parseParameters(text);
+  if (!parameters)
+    return parameters.error();
+  const Target &target = parameters->target;
   if (Status status = checkInput(module); !status)
     return status;
-  lowerOpenCLBuiltins(module, *target);
-  const Result<Reflection> result = target->api() == Api::Vulkan
-                                        ? legalizeForVulkan(module, *target)
-                                        : legalizeForOpenCL(module, *target);
-  return result ? Status(Success{}) : result.error();
+  lowerOpenCLBuiltins(module, target);
+  const Result<Reflection> result = target.api() == Api::Vulkan ? legalizeForVulkan(module, target)
+                                                                : legalizeForOpenCL(module, target);
+  if (!result)
+    return result.error();
+  return parameters->isForTranslator ? Status(Success{}) : checkStoredAddresses(module);
 }
 
 struct LegalizePass : PassInfoMixin<LegalizePass> {

@@ -173,6 +173,43 @@ TEST_F(FloatRecipes, ExponentsScale) {
   }
 }
 
+TEST_F(FloatRecipes, RemaindersAreExact) {
+  for (Scalar format : formats) {
+    Graph graph;
+    const Integer x = Integer::input(graph, format.width);
+    const Integer y = Integer::input(graph, format.width);
+    const Integer result = floatRemainder(x, y, format);
+    auto check = [&](const APFloat &dividend, const APFloat &divisor) {
+      Interpreter interpreter;
+      assign(interpreter, x, dividend.bitcastToAPInt(), sampler);
+      assign(interpreter, y, divisor.bitcastToAPInt(), sampler);
+      APFloat expected = dividend;
+      expected.mod(divisor);
+      EXPECT_TRUE(isSame(valueOf(interpreter, result), expected))
+          << format.name() << " " << show(dividend.bitcastToAPInt()) << " by "
+          << show(divisor.bitcastToAPInt());
+    };
+    const llvm::fltSemantics &semantics = semanticsOf(format);
+    const std::array edges{APFloat::getZero(semantics),
+                           APFloat::getSmallest(semantics),
+                           APFloat(semantics, APInt(format.width, 7)),
+                           APFloat::getSmallestNormalized(semantics),
+                           APFloat(semantics, 3),
+                           APFloat::getLargest(semantics),
+                           APFloat::getInf(semantics),
+                           APFloat::getQNaN(semantics)};
+    for (const APFloat &dividend : edges)
+      for (const APFloat &divisor : edges) {
+        check(dividend, -divisor);
+        check(-dividend, divisor);
+      }
+    for (unsigned round = 0; round < 6000 && !HasFailure(); ++round) {
+      const APFloat dividend(semantics, floatBits(format, round));
+      check(dividend, APFloat(semantics, floatBits(format, sampler.below(65536))));
+    }
+  }
+}
+
 TEST_F(FloatRecipes, ClassesAndSigns) {
   for (Scalar format : formats)
     for (unsigned round = 0; round < 4000; ++round) {

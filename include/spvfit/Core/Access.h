@@ -20,6 +20,9 @@ struct Address {
   unsigned alignmentBits = 1;
 };
 
+/// The place `bytes` further on.
+Address advanced(const Address &address, uint64_t bytes);
+
 /// Element `index` of the object seen as an array of `bits`-bit elements.
 struct Cell {
   unsigned bits;

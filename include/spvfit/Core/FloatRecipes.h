@@ -43,6 +43,11 @@ SplitFloat splitExponent(const Integer &bits, Scalar format);
 /// C's ldexp, for a signed exponent of any width.
 Integer scaleByPowerOfTwo(const Integer &bits, Scalar format, const Integer &exponent);
 
+// Arithmetic.
+
+/// C's fmod, which never rounds.
+Integer floatRemainder(const Integer &dividend, const Integer &divisor, Scalar format);
+
 } // namespace spvfit
 
 #endif // SPVFIT_CORE_FLOATRECIPES_H

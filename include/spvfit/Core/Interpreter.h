@@ -8,6 +8,7 @@
 #include "spvfit/Core/Graph.h"
 
 #include <optional>
+#include <unordered_map>
 
 namespace spvfit {
 

@@ -62,7 +62,14 @@ enum class Op : uint8_t {
   FloatClass,
   SplitExponent, ///< frexp: gives the fraction, then an exponent of the result type.
   ScaleExponent, ///< ldexp.
+  FloatRem,      ///< fmod.
 };
+
+/// Of integers.
+constexpr bool isDivision(Op op) {
+  return op == Op::Div || op == Op::Rem || op == Op::FloorDiv || op == Op::FloorMod ||
+         op == Op::CeilDiv;
+}
 
 struct Operation {
   Op op;
@@ -80,6 +87,10 @@ struct Operation {
 /// Whether the target has an instruction for the operation, at these types.
 /// Vulkan has no 64-bit bit count, for one, even with Int64.
 bool isNative(const Target &target, const Operation &operation);
+
+/// The format that arithmetic in `format` is done in; each result is then rounded back. f32 has
+/// over twice the precision of f16 and bf16, so for + - * / and sqrt that equals one rounding.
+Scalar arithmeticFormat(const Target &target, Scalar format);
 
 /// Refuses arithmetic in a float type that cannot be emulated exactly.
 Status checkFloatArithmetic(const Target &target, Scalar type);

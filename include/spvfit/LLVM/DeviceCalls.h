@@ -5,6 +5,7 @@
 #ifndef SPVFIT_LLVM_DEVICECALLS_H
 #define SPVFIT_LLVM_DEVICECALLS_H
 
+#include "spvfit/Core/Diagnostic.h"
 #include "spvfit/Core/Integer.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -48,6 +49,14 @@ llvm::Value *createRoundedConversion(llvm::IRBuilderBase &builder, llvm::Value *
                                      Signedness signedness, llvm::Type *to, Rounding rounding);
 
 std::optional<DeviceCall> deviceCallOf(const llvm::Value &value);
+
+/// Input may hold device calls too. This refuses any that is not as described above.
+Status checkDeviceCalls(const llvm::Module &module);
+
+/// An operand that is known to be a constant.
+inline uint32_t immediateOf(const llvm::Instruction &call, unsigned position) {
+  return llvm::cast<llvm::ConstantInt>(call.getOperand(position))->getZExtValue();
+}
 
 inline bool isKernel(const llvm::Function &function) {
   return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL && !function.isDeclaration();
