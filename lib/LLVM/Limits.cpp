@@ -72,32 +72,13 @@ public:
     for (Type *type : typesOf(instruction))
       if (const Status status = checkValue(type); !status)
         return refuse(instruction, status.error().message);
-    if (const Status status = checkExpressionsIn(instruction); !status)
-      return refuse(instruction, status.error().message);
     return Success{};
   }
 
 private:
-  /// They will become instructions.
-  Status checkExpressionsIn(const User &user) {
-    for (const Value *operand : user.operand_values()) {
-      if (!isa<ConstantExpr, ConstantAggregate>(operand) || !expressions.insert(operand).second)
-        continue;
-      const auto *gep = dyn_cast<GEPOperator>(operand);
-      if (const Result<TypeExtent> extent =
-              extentOf(gep != nullptr ? gep->getSourceElementType() : operand->getType());
-          !extent)
-        return extent.error();
-      if (Status status = checkExpressionsIn(*cast<User>(operand)); !status)
-        return status;
-    }
-    return Success{};
-  }
-
   const DataLayout &layout;
   DenseMap<const Type *, TypeExtent> extents;
   SmallPtrSet<const Type *, 16> values;
-  SmallPtrSet<const Value *, 16> expressions;
 };
 
 uint64_t estimateMove(const OutputEstimate &estimate, const Type *type) {

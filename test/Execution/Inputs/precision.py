@@ -60,7 +60,7 @@ ROWS = [
     ("TO_V(ilogb(x))", lambda x, y: n.frexp(x)[1] - 1, -99, 99, EXACT),
     ("nextafter(x, y)", lambda x, y: n.nextafter(REAL(x), REAL(y)), -9, 9, EXACT),
     ("fdim(x, y)", lambda x, y: n.maximum(x - y, 0), -9, 9, ROUNDED),
-    ("fmod(x, y)", n.fmod, -9, 9, ROUNDED),
+    ("fmod(x, y)", n.fmod, -HUGE, HUGE, EXACT),
     ("sqrt(x)", lambda x, y: n.sqrt(x), 0, 99, ROUNDED),
     ("rsqrt(x)", lambda x, y: 1 / n.sqrt(x), 0.1, 99, ROUNDED),
     ("hypot(x, y)", n.hypot, -HUGE, HUGE, ROUNDED),
