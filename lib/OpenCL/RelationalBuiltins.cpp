@@ -76,7 +76,7 @@ constexpr auto rows = std::to_array<BuiltinRow>({
     {"all", "uI", testSigns<true>},
     {"bitselect", "TTTT", selectBits},
     {"select", "TTTb", selectLanes},
-    {"shuffle", "VOOb", shuffle},
+    {"shuffle", "VOb", shuffle},
     {"shuffle2", "VOOb", shuffle},
 });
 

@@ -116,6 +116,9 @@ Result<spirv::Words> writeOpenCLSpirv(Module &module, const Target &target) {
     return Diagnostic{"LLVM's SPIR-V back end failed: " + parsed.error().message, location};
   if (const Status fits = checkCapabilities(parsed->module, target); !fits)
     return Diagnostic{fits.error().message, location};
+  if (parsed->hasExtendedTypes) // Parsing drops this, the only such declaration of the back end.
+    parsed->module.capabilities.push_back(
+        {spv::OpCapability, {}, {}, {uint32_t{spv::CapabilityVector16}}});
   restoreStoredAddresses(parsed->module);
   return parsed->module.serialize();
 }
