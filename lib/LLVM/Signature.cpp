@@ -4,6 +4,7 @@
 
 #include "Types.h"
 
+#include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/StringExtras.h>
 
 using namespace llvm;
@@ -61,12 +62,11 @@ bool hasSignature(const FunctionType &type, StringRef signature) {
     return false;
   const size_t firstCapital = signature.find_if(isUpper);
   const Type *main = types[firstCapital == StringRef::npos ? 0 : firstCapital];
-  for (auto [position, part] : enumerate(types)) {
+  return all_of(seq(types.size()), [&](size_t position) {
     const char letter = position < signature.size() ? signature[position] : 'u';
-    if (!fits(part, letter, main) || (isUpper(letter) && part != types[signature.find(letter)]))
-      return false;
-  }
-  return true;
+    return fits(types[position], letter, main) &&
+           (!isUpper(letter) || types[position] == types[signature.find(letter)]);
+  });
 }
 
 } // namespace spvfit
