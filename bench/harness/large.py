@@ -166,13 +166,18 @@ OpDecorate %data Binding 0
 def generate(writer: Writer, instructions: int, branchy: bool) -> str:
     """Counts as in LLVM IR. Each value is read by the next, so none is dead."""
     choose = random.Random(0).choice
-    values = [f"%in{n}" for n in range(NUM_INPUTS)]
+    inputs = [f"%in{n}" for n in range(NUM_INPUTS)]
+    values = inputs.copy()
+    kinds = [["add", "sub"], ["mul"], ["xor", "lshr"]]
+    kind = kinds[0]
     while instructions > 0:
-        last, earlier = values[-1], values[-8:-1]
+        # Two operations of one kind in a row could cancel, and the whole function fold away.
+        kind = choose([other for other in kinds if other is not kind])
+        last, earlier = values[-1], values[-8:-1] + inputs
         if branchy and len(values) % 5 == 0:
             values.append(writer.diamond(last, choose(earlier), choose(earlier)))
             instructions -= 9
-        elif (operation := choose(["add", "sub", "mul", "xor", "lshr"])) == "lshr":
+        elif (operation := choose(kind)) == "lshr":
             shifted = writer.binary("lshr", last, writer.amount(choose(AMOUNTS)))
             values.append(writer.binary("xor", shifted, choose(earlier)))
             instructions -= 2

@@ -166,12 +166,6 @@ void AccessCensus::addOtherAccess() {
   object("the kernel also loads, stores or compare-exchanges this memory");
 }
 
-Status AccessCensus::allowsSplitting() const {
-  if (objection != nullptr)
-    return Diagnostic{objection};
-  return Success{};
-}
-
 Status AccessCensus::checkSplit(const Target &target, unsigned bits) const {
   if (objection == nullptr)
     return Success{};

@@ -25,6 +25,11 @@ Result<Compiled> compileFromMlir(const Source &source, const CompileOptions &opt
   if (!compiled || report != nullptr)
     return compiled;
   compiled->target = completed.target;
+  for (KernelInfo &kernel : compiled->reflection.kernels)
+    for (size_t position = 0; position < kernel.arguments.size(); ++position)
+      if (const auto found = translated->elementTypes.find({kernel.name, position});
+          found != translated->elementTypes.end())
+        kernel.arguments[position].scalarType = found->second.name();
   if (options.outputKind == OutputKind::Mlir) {
     const Result<std::string> text = mlirhost::legalizeText(source.path, source.contents, request);
     if (!text)

@@ -23,16 +23,10 @@ Status FunctionLegalizer::checkAtomic(const Instruction &access, const Root &roo
   const unsigned bits = accessBits(access);
   if (!isPowerOf2_32(bits) || accessAlignmentBits(access) < std::min(bits, largestAlignmentBits))
     return refuse(access, "an atomic must be aligned to its size, which must be a power of two");
-  const Status splits = root.census.allowsSplitting();
-  if (!needsSplit(access, root) || splits)
-    return Success{};
-  std::string lack = "the target lacks Int64Atomics";
-  if (bits > 64)
-    lack = "no device has atomics this wide";
-  else if (target.hasAtomic(bits))
-    lack = "Int64Atomics cannot reach workgroup memory that is also accessed as other types";
-  return refuse(access,
-                lack + ", and 32-bit atomics would not be exact: " + splits.error().message);
+  if (const Status splits = root.census.checkSplit(target, bits);
+      needsSplit(access, root) && !splits)
+    return refuse(access, splits.error().message);
+  return Success{};
 }
 
 void FunctionLegalizer::visitAccess(Instruction &access) {

@@ -85,14 +85,63 @@ std::string mangled(const Type *type) {
   return type->isFloatTy() ? "f" : "d";
 }
 
-void callBuiltin(CallInst &call, StringRef name) {
+/// With the call's arguments, and a result that is cut to the call's.
+void callBuiltin(IRBuilderBase &builder, CallInst &call, StringRef name, Type *result) {
   const Function *own = call.getCalledFunction();
-  FunctionCallee builtin =
-      call.getModule()->getOrInsertFunction(name, own->getFunctionType(), own->getAttributes());
+  FunctionCallee builtin = call.getModule()->getOrInsertFunction(
+      name, FunctionType::get(result, own->getFunctionType()->params(), false),
+      own->getAttributes());
   if (auto *function = dyn_cast<Function>(builtin.getCallee()))
     function->setCallingConv(CallingConv::SPIR_FUNC);
-  call.setCalledFunction(builtin);
-  call.setCallingConv(CallingConv::SPIR_FUNC);
+  CallInst *replacement = builder.CreateCall(builtin, SmallVector<Value *>(call.args()));
+  replacement->setCallingConv(CallingConv::SPIR_FUNC);
+  replace(call, builder.CreateTrunc(replacement, call.getType()));
+}
+
+Status adaptDeviceCall(IRBuilderBase &builder, CallInst &call, DeviceCall what) {
+  Type *size = call.getDataLayout().getIntPtrType(call.getContext());
+  if (what == DeviceCall::MulHigh)
+    callBuiltin(builder, call, "_Z6mul_hijj", call.getType());
+  else if (what == DeviceCall::LocalId)
+    callBuiltin(builder, call, "_Z12get_local_idj", size);
+  else if (what == DeviceCall::GroupSize)
+    callBuiltin(builder, call, "_Z14get_local_sizej", size);
+  else if (what == DeviceCall::Barrier)
+    callBuiltin(builder, call, "_Z7barrierj", call.getType());
+  else
+    return refuse(call, "spvfit has this operation only for Vulkan");
+  return Success{};
+}
+
+bool isEvent(const Type *type) {
+  return type->isTargetExtTy() && type->getTargetExtName() == "spirv.Event";
+}
+
+/// Once the copies are loops, an event means nothing, unless a function elsewhere knows better.
+void dropEvents(Module &module) {
+  if (any_of(module, [](const Function &function) {
+        return function.isDeclaration() && !function.use_empty() &&
+               any_of(function.getFunctionType()->subtypes(), isEvent);
+      }))
+    return;
+  for (Function &function : module)
+    for (Instruction &instruction : make_early_inc_range(instructions(function)))
+      if (isa<StoreInst, LoadInst, PHINode>(instruction) &&
+          isEvent(isa<StoreInst>(instruction) ? instruction.getAccessType()
+                                              : instruction.getType()))
+        replace(instruction,
+                isa<StoreInst>(instruction) ? nullptr : PoisonValue::get(instruction.getType()));
+}
+
+bool isAddressHeld(const Constant &address) {
+  return any_of(address.uses(), [](const Use &use) {
+    const User *user = use.getUser();
+    if (const auto *call = dyn_cast<CallInst>(user))
+      return !call->isCallee(&use);
+    if (isa<GlobalValue>(user))
+      return !user->getName().starts_with("llvm.");
+    return !isa<Constant>(user) || isAddressHeld(*cast<Constant>(user));
+  });
 }
 
 Status adapt(Instruction &instruction) {
@@ -110,18 +159,23 @@ Status adapt(Instruction &instruction) {
     splatCondition(builder, *select);
   else if (call != nullptr && call->getCalledOperand()->getName() == "printf")
     pointAtFirstCharacter(builder, *call);
-  else if (deviceCallOf(instruction) == DeviceCall::MulHigh)
-    callBuiltin(*call, "_Z6mul_hijj");
   else if (call != nullptr && call->getIntrinsicID() == Intrinsic::exp10) // It does not know this.
-    callBuiltin(*call, "_Z5exp10" + mangled(call->getType()));
-  else if (deviceCallOf(instruction))
-    return refuse(instruction, "spvfit has this operation only for Vulkan");
+    callBuiltin(builder, *call, "_Z5exp10" + mangled(call->getType()), call->getType());
+  else if (const std::optional<DeviceCall> what = deviceCallOf(instruction))
+    return adaptDeviceCall(builder, cast<CallInst>(instruction), *what);
   return Success{};
 }
 
 } // namespace
 
 Status adaptToBackEnd(Module &module) {
+  for (const Function &function : module)
+    if (!isKernel(function) && isAddressHeld(function))
+      return Diagnostic{"the address of '" + sourceName(function) +
+                            "' is taken, and SPIR-V has no pointers to functions; -O2 removes "
+                            "those of OpenCL C's blocks",
+                        locationOf(function)};
+  dropEvents(module);
   for (Function &function : module)
     for (Instruction &instruction : make_early_inc_range(instructions(function)))
       if (Status status = adapt(instruction); !status)

@@ -78,6 +78,26 @@ Value *expandShuffle(IRBuilderBase &builder, IntrinsicInst &call) {
   }
 }
 
+/// The loop vectorizer asks for these: the first lane that is not zero, and the last that is
+/// active.
+Value *expandSearch(IRBuilderBase &builder, IntrinsicInst &call) {
+  const bool findsFirst = call.getIntrinsicID() == Intrinsic::experimental_cttz_elts;
+  Value *vector = call.getArgOperand(0);
+  Value *tested = call.getArgOperand(findsFirst ? 0 : 1);
+  const unsigned lanes = laneCount(vector->getType());
+  auto position = [&](unsigned lane) {
+    return builder.CreateZExtOrTrunc(builder.getInt32(lane), call.getType());
+  };
+  Value *result = findsFirst ? position(lanes) : call.getArgOperand(2);
+  for (unsigned step = 0; step < lanes; ++step) {
+    const unsigned lane = findsFirst ? lanes - 1 - step : step;
+    Value *isSet = builder.CreateIsNotNull(builder.CreateExtractElement(tested, lane));
+    result = builder.CreateSelect(
+        isSet, findsFirst ? position(lane) : builder.CreateExtractElement(vector, lane), result);
+  }
+  return result;
+}
+
 Value *expandFixedPointProduct(IRBuilderBase &builder, IntrinsicInst &call) {
   const Intrinsic::ID id = call.getIntrinsicID();
   const bool isSigned = id == Intrinsic::smul_fix || id == Intrinsic::smul_fix_sat;
@@ -154,6 +174,9 @@ Value *expandIntrinsic(IRBuilderBase &builder, IntrinsicInst &call, const Target
         call.getArgOperand(0),
         builder.CreateSub(builder.CreateAnd(address, call.getArgOperand(1)), address));
   }
+  case Intrinsic::experimental_cttz_elts:
+  case Intrinsic::experimental_vector_extract_last_active:
+    return expandSearch(builder, call);
   case Intrinsic::smul_fix:
   case Intrinsic::smul_fix_sat:
   case Intrinsic::umul_fix:

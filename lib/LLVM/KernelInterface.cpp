@@ -5,6 +5,7 @@
 
 #include "Stages.h"
 #include "Types.h"
+#include "spvfit/Core/Limits.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
 
@@ -17,7 +18,6 @@ namespace spvfit {
 namespace {
 
 constexpr unsigned wordBytes = 4;
-constexpr uint64_t maxValueBytes = 1 << 24;
 
 /// The argument's type in OpenCL C, if Clang recorded it.
 StringRef sourceTypeOf(const Argument &argument) {
@@ -70,7 +70,7 @@ Status checkArgument(const Argument &argument, const std::string &name) {
   Type *valueType = valueTypeOf(argument);
   if (valueType != nullptr &&
       (!valueType->isSized() || valueType->isScalableTy() ||
-       argument.getParent()->getDataLayout().getTypeAllocSize(valueType) > maxValueBytes))
+       argument.getParent()->getDataLayout().getTypeAllocSize(valueType) > maxVariableBytes))
     return refusal(typeName(*valueType) + " is too large to pass by value; pass a buffer");
   return Success{};
 }

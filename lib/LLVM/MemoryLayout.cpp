@@ -3,6 +3,7 @@
 #include "MemoryLayout.h"
 
 #include "Initializer.h"
+#include "spvfit/Core/Limits.h"
 #include "spvfit/Core/TypePlan.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
@@ -14,10 +15,6 @@ using namespace llvm;
 
 namespace spvfit {
 namespace {
-
-/// A SPIR-V instruction, here the initializer, has at most 65,535 words.
-constexpr uint64_t maxInitializedBytes = uint64_t{65532} * 4;
-constexpr uint64_t maxObjectBytes = 1 << 24;
 
 bool isInInitializer(const Value &value) {
   return any_of(value.users(), [](const User *user) {
@@ -172,7 +169,7 @@ Status MemoryLayout::createReplacement(Root &root, const Function &function, IRB
   if (!bytes)
     return refusal(bytes.error().message);
   const uint64_t limit =
-      std::min<uint64_t>(maxObjectBytes, sizeLimitOf(root, function).value_or(UINT32_MAX));
+      std::min<uint64_t>(maxVariableBytes, sizeLimitOf(root, function).value_or(UINT32_MAX));
   if (*bytes > limit)
     return refusal("its " + std::to_string(*bytes) + " bytes are past the limit of " +
                    std::to_string(limit) + "; pass it as a buffer");

@@ -124,7 +124,10 @@ public:
         memref::StoreOp::create(r.b, scalar, buffer, positionOf(lane));
       return r.finish();
     }
-    Lanes lanes = r.lanesOf(0);
+    // The core can sum bytes two to a word, if it sees the whole sums.
+    constexpr unsigned sumLookBackDepth = 16;
+    const bool hasBytes = scalarOf(r.op->getOperand(0).getType()).width == 8;
+    Lanes lanes = r.lanesOf(0, hasBytes ? sumLookBackDepth : wordLookBackDepth);
     for (Integer &lane : lanes)
       lane = resize(lane, bits);
     auto [cells, address] = locate();

@@ -10,10 +10,6 @@
 namespace spvfit::mlirhost {
 namespace {
 
-constexpr uint64_t maxVariableBytes = 1 << 24;
-/// A SPIR-V instruction, here the initializer, has at most 65,535 words.
-constexpr uint64_t maxInitializedBytes = uint64_t{65532} * 4;
-
 SmallVector<Type> typesOf(Operation *op) {
   SmallVector<Type> types(op->getResultTypes());
   append_range(types, op->getOperandTypes());

@@ -18,25 +18,36 @@ namespace {
 
 using Predicate = arith::CmpIPredicate;
 
-LogicalResult lowerAffineAndParallel(Operation *scope) {
-  if (none_of(collect(scope), [](Operation *op) {
-        return isa_and_present<affine::AffineDialect>(op->getDialect()) ||
-               isa<scf::ParallelOp, scf::ForallOp>(op);
-      }))
+LogicalResult lowerUpstream(Operation *scope, bool (*isLowered)(Operation *),
+                            function_ref<void(RewritePatternSet &)> populate) {
+  if (none_of(collect(scope), isLowered))
     return success();
   RewritePatternSet patterns(scope->getContext());
-  populateAffineToStdConversionPatterns(patterns);
-  populateAffineToVectorConversionPatterns(patterns);
-  affine::populateAffineExpandIndexOpsPatterns(patterns);
-  populateSCFToControlFlowConversionPatterns(patterns);
+  populate(patterns);
   ConversionTarget target(*scope->getContext());
-  target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
-  target.addIllegalDialect<affine::AffineDialect>();
-  target.addIllegalOp<scf::ParallelOp, scf::ForallOp>();
+  target.markUnknownOpDynamicallyLegal(std::not_fn(isLowered));
   // MLIR folds an index in 64 bits, whatever its width is to be.
   ConversionConfig config;
   config.foldingMode = DialectConversionFoldingMode::Never;
   return applyPartialConversion(scope, target, std::move(patterns), config);
+}
+
+LogicalResult lowerAffine(Operation *scope) {
+  auto isAffine = [](Operation *op) {
+    return isa_and_present<affine::AffineDialect>(op->getDialect());
+  };
+  return lowerUpstream(scope, isAffine, [](RewritePatternSet &patterns) {
+    populateAffineToStdConversionPatterns(patterns);
+    populateAffineToVectorConversionPatterns(patterns);
+    affine::populateAffineExpandIndexOpsPatterns(patterns);
+  });
+}
+
+/// After `lowerAffine`, which makes more of these and must first finish their bodies.
+LogicalResult lowerParallel(Operation *scope) {
+  return lowerUpstream(
+      scope, [](Operation *op) { return isa<scf::ParallelOp, scf::ForallOp>(op); },
+      populateSCFToControlFlowConversionPatterns);
 }
 
 /// Lifting would cast the selector to an index, which may be narrower.
@@ -193,7 +204,7 @@ bool mayWrap(scf::ForOp loop) {
 } // namespace
 
 LogicalResult structureControlFlow(Operation *scope, const Options &options) {
-  if (failed(lowerAffineAndParallel(scope)) || failed(liftBranches(scope)) ||
+  if (failed(lowerAffine(scope)) || failed(lowerParallel(scope)) || failed(liftBranches(scope)) ||
       failed(checkIndexConstants(scope, options)))
     return failure();
   for (scf::IndexSwitchOp op : collect<scf::IndexSwitchOp>(scope))

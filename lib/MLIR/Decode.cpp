@@ -52,6 +52,7 @@ constexpr auto rows = std::to_array<Row>({
     {"arith.extf", Op::ConvertFloat},
     {"arith.truncf", Op::ConvertFloat},
     {"arith.negf", Op::FloatNegate},
+    {"arith.remf", Op::FloatRem},
     {"eq", Op::Equal},
     {"ne", Op::NotEqual},
     {"ult", Op::Less},

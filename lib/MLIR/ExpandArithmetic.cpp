@@ -91,7 +91,7 @@ Value expand(Operation *op, const Options &options) {
 void promoteSmallFloats(Operation *op, const Target &target) {
   auto isSmall = [&](Type type) {
     const Scalar scalar = scalarOf(type);
-    return scalar.isFloat() && scalar.width == 16 && !target.hasScalar(scalar);
+    return arithmeticFormat(target, scalar) != scalar;
   };
   if (!(isLanewise(op) || isa<gpu::SubgroupReduceOp>(op)) || isa<arith::BitcastOp>(op) ||
       !isSmall(op->getOperand(0).getType()) || decode(op))

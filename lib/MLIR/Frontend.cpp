@@ -93,6 +93,17 @@ FailureOr<Options> resolveCommonOptions(ArrayRef<Operation *> scopes, const Requ
   return common.value_or(Options());
 }
 
+void noteElementTypes(Operation *scope, const Options &options, Translated &translated) {
+  for (FunctionOpInterface kernel : collect<FunctionOpInterface>(scope))
+    for (auto [position, type] : enumerate(kernel.getArgumentTypes())) {
+      const auto memref = dyn_cast<MemRefType>(type);
+      const std::optional<Scalar> scalar =
+          memref ? tryScalarOf(withoutIndex(memref.getElementType(), options)) : std::nullopt;
+      if (isKernel(kernel) && scalar && scalar->width == 8 * scalar->bytesInMemory())
+        translated.elementTypes[{kernel.getName().str(), position}] = *scalar;
+    }
+}
+
 LogicalResult translateScope(Operation *scope, const Options &options, Translator &translator) {
   if (failed(approximateErrorFunctions(scope, options)) || failed(prepare(scope, options)))
     return failure();
@@ -138,13 +149,15 @@ Result<Translated> translateText(llvm::LLVMContext &context, const std::string &
       survey(scope, path, *options, *report);
   }
 
-  auto module = std::make_unique<llvm::Module>(path, context);
-  Translator translator(*module, *options);
+  Translated translated{std::make_unique<llvm::Module>(path, context), options->target, {}};
+  for (Operation *scope : scopes)
+    noteElementTypes(scope, *options, translated);
+  Translator translator(*translated.module, *options);
   for (Operation *scope : scopes)
     if (failed(translateScope(scope, *options, translator)))
       return input.error();
   translator.finish();
-  return Translated{std::move(module), options->target};
+  return translated;
 }
 
 } // namespace spvfit::mlirhost

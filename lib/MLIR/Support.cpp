@@ -114,8 +114,8 @@ SmallVector<Type> partTypesOf(Type type, const Target &target) {
 }
 
 unsigned storageBits(Type scalar, const Options &options) {
-  const unsigned width = scalarOf(withoutIndex(scalar, options)).width;
-  return width == 2 || width == 4 ? width : std::max(8U, llvm::bit_ceil(width));
+  const Scalar stored = scalarOf(withoutIndex(scalar, options));
+  return stored.width == 2 || stored.width == 4 ? stored.width : 8 * stored.bytesInMemory();
 }
 
 int64_t paddedRowLength(Type element, const Options &options) {

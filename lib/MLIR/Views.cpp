@@ -160,7 +160,8 @@ FailureOr<View> Views::retype(Builder &b, Operation *op, const View &source) {
       return refuse(op, "its offset must be a multiple of the element's size");
     view.origin = bits < 8 ? multiply(b, shift, b.index(8 / bits))
                            : b.fold<arith::DivUIOp>(shift, b.index(bits / 8));
-  } else if (paddedLaneCount(type.getElementType(), options) != laneCount(type.getElementType())) {
+  } else if (!isa<VectorType>(from) &&
+             paddedLaneCount(type.getElementType(), options) != laneCount(type.getElementType())) {
     return refuse(op, "the vector's rows are padded in memory, and the source's are not");
   }
   view.sizes = sizesOf(b, type, op->getOperands().take_back(type.getNumDynamicDims()));

@@ -9,8 +9,6 @@ using Predicate = arith::CmpIPredicate;
 
 /// How far back a pattern looks for what is known of its operands' bits.
 constexpr unsigned lookBackDepth = 8;
-/// The words of an emulated value only need to show that they are clean or constant.
-constexpr unsigned wordLookBackDepth = 3;
 
 std::optional<APInt> constantBitsOf(Value value) {
   if (APInt integer; matchPattern(value, m_ConstantInt(&integer)))
@@ -259,7 +257,7 @@ Value Words::exportScalar(Type type, const Integer &bits) {
       arith::ShLIOp::create(b, b.resize(parts.back(), type), b.constant(type, hostWordBits)));
 }
 
-Lanes Words::importLanes(Type type, ValueRange parts) {
+Lanes Words::importLanes(Type type, ValueRange parts, unsigned depth) {
   const Scalar scalar = scalarOf(type);
   Lanes lanes;
   if (target.hasScalar(scalar)) {
@@ -271,7 +269,7 @@ Lanes Words::importLanes(Type type, ValueRange parts) {
   for (; !parts.empty(); parts = parts.drop_front(wordsPerLane)) {
     Nodes nodes;
     for (Value word : parts.take_front(wordsPerLane))
-      nodes.push_back(lowWordOf(word, wordLookBackDepth));
+      nodes.push_back(lowWordOf(word, depth));
     lanes.emplace_back(scalar.width, nodes);
   }
   return lanes;

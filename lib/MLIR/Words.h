@@ -29,6 +29,10 @@ private:
   DenseMap<uint32_t, Values> callResults;
 };
 
+/// How far back a pattern looks into the words of an emulated value: enough to see that they are
+/// clean or constant.
+constexpr unsigned wordLookBackDepth = 3;
+
 class Words : public WordReader {
 public:
   Words(Builder &b, ConversionPatternRewriter &rewriter, const Options &options)
@@ -36,7 +40,7 @@ public:
         target(options.target) {}
 
   /// From the parts of a value of the source type, and back.
-  Lanes importLanes(Type type, ValueRange parts);
+  Lanes importLanes(Type type, ValueRange parts, unsigned depth = wordLookBackDepth);
   Values exportLanes(Type type, std::span<const Integer> lanes);
 
   /// From a scalar that the target has, and back.
@@ -77,8 +81,8 @@ struct Rewrite {
   Words &words;
 
   Type resultType() const { return op->getResult(0).getType(); }
-  Lanes lanesOf(unsigned operand) const {
-    return words.importLanes(op->getOperand(operand).getType(), operands[operand]);
+  Lanes lanesOf(unsigned operand, unsigned depth = wordLookBackDepth) const {
+    return words.importLanes(op->getOperand(operand).getType(), operands[operand], depth);
   }
   /// Takes the parts of each result.
   LogicalResult finish(ArrayRef<Values> results = {}) const {

@@ -7,7 +7,8 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/PreprocessorOptions.h>
-#include <llvm/Support/thread.h>
+#include <llvm/Support/BuryPointer.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 
 using namespace llvm;
 
@@ -124,15 +125,20 @@ std::unique_ptr<Module> runClang(LLVMContext &context, const std::string &path, 
   invocation->getPreprocessorOpts().addRemappedFile(
       path, MemoryBuffer::getMemBufferCopy(source, path).release());
 
-  clang::CompilerInstance compiler(invocation);
-  compiler.createVirtualFileSystem();
-  compiler.createDiagnostics(&collector, /*ShouldOwnClient=*/false);
-  compiler.addDependencyCollector(std::move(files));
-  clang::EmitLLVMOnlyAction action(&context);
+  auto compiler = std::make_unique<clang::CompilerInstance>(invocation);
+  compiler->createVirtualFileSystem();
+  compiler->createDiagnostics(&collector, /*ShouldOwnClient=*/false);
+  compiler->addDependencyCollector(std::move(files));
+  auto action = std::make_unique<clang::EmitLLVMOnlyAction>(&context);
   // Clang recurses once for each operator of an expression.
   bool isDone = false;
-  llvm::thread(std::optional(stackBytes), [&] { isDone = compiler.ExecuteAction(action); }).join();
-  return isDone ? action.takeModule() : nullptr;
+  if (CrashRecoveryContext().RunSafelyOnThread([&] { isDone = compiler->ExecuteAction(*action); },
+                                               stackBytes))
+    return isDone ? action->takeModule() : nullptr;
+  BuryPointer(std::move(action));
+  BuryPointer(std::move(compiler));
+  collector.error = Diagnostic{"Clang crashed on this source", {path}};
+  return nullptr;
 }
 
 } // namespace

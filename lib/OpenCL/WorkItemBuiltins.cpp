@@ -156,9 +156,6 @@ constexpr auto rows = std::to_array<BuiltinRow>({
     {"barrier", "vu", barrier},
     {"work_group_barrier", "vu", barrier},
     {"work_group_barrier", "vuu", barrierWithScope},
-    {"async_work_group_copy", "AppzA", copyTogether},
-    {"async_work_group_strided_copy", "AppzzA", copyTogether},
-    {"wait_group_events", "vup", waitForCopies},
     {"mem_fence", "vu", fence},
     {"read_mem_fence", "vu", fence},
     {"write_mem_fence", "vu", fence},
@@ -166,9 +163,19 @@ constexpr auto rows = std::to_array<BuiltinRow>({
     {"prefetch", "vpz", [](BuiltinCall &c) -> Value * { return &c.call; }},
 });
 
+/// On OpenCL too: LLVM 22's back end writes an invalid null event, and shrinks an array of events
+/// to one.
+constexpr auto copies = std::to_array<BuiltinRow>({
+    {"async_work_group_copy", "AppzA", copyTogether},
+    {"async_work_group_strided_copy", "AppzzA", copyTogether},
+    {"wait_group_events", "vup", waitForCopies},
+});
+
 } // namespace
 
 Value *lowerWorkItemBuiltin(BuiltinCall &call) {
+  if (Value *value = lowerByTable(call, copies, call.name))
+    return value;
   return call.target.api() == Api::Vulkan ? lowerByTable(call, rows, call.name) : nullptr;
 }
 

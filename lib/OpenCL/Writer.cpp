@@ -15,6 +15,7 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include <set>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -82,6 +83,17 @@ Status checkCapabilities(const spirv::Module &module, const Target &target) {
   return Success{};
 }
 
+/// The back end writes zero as OpConstantNull, which older validators refuse as a member's number.
+void spellOutZeros(spirv::Module &module) {
+  std::set<spirv::Id> words;
+  for (spirv::Instruction &global : module.globals) {
+    if (global.opcode == spv::OpTypeInt && global.operands.front().word == 32)
+      words.insert(global.result);
+    else if (global.opcode == spv::OpConstantNull && words.contains(global.type))
+      global = {spv::OpConstant, global.type, global.result, {0U}};
+  }
+}
+
 } // namespace
 
 Result<spirv::Words> writeOpenCLSpirv(Module &module, const Target &target) {
@@ -120,6 +132,7 @@ Result<spirv::Words> writeOpenCLSpirv(Module &module, const Target &target) {
     parsed->module.capabilities.push_back(
         {spv::OpCapability, {}, {}, {uint32_t{spv::CapabilityVector16}}});
   restoreStoredAddresses(parsed->module);
+  spellOutZeros(parsed->module);
   return parsed->module.serialize();
 }
 

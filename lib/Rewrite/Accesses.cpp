@@ -158,12 +158,12 @@ Status Rewriter::splitAtomic(const Instruction &atomic) {
   const Id pointer = idAt(atomic, 0);
   const Usage *usage = roots.usageOf(pointer);
   const std::optional<AtomicOp> op = decodeAtomic(atomic.opcode);
-  const Status splits = usage != nullptr ? usage->census.allowsSplitting()
-                                         : Diagnostic{"only atomics on buffers can be split"};
-  if (!splits || !op)
-    return refuse(atomic, "the target lacks Int64Atomics, and 32-bit atomics would not be exact: " +
-                              (splits ? "it is no update" : splits.error().message));
   const unsigned width = input.pointeeOf(pointer).scalar.width;
+  AccessCensus census = usage != nullptr ? usage->census : AccessCensus();
+  if (usage == nullptr || !op)
+    census.object(usage == nullptr ? "only atomics on buffers can be split" : "it is no update");
+  if (const Status splits = census.checkSplit(target, width); !splits || !op)
+    return refuse(atomic, splits.error().message);
   const Integer value = atomic.operands.size() > 3 ? resize(values.scalarOf(idAt(atomic, 3)), width)
                                                    : Integer::constant(graph, width, 1);
   CellMemory memory(cells, placeOf(pointer), 8, {});

@@ -4,6 +4,9 @@
 
 #include <spirv-tools/libspirv.hpp>
 
+#include <algorithm>
+#include <array>
+
 namespace spvfit::spirv {
 namespace {
 
@@ -19,9 +22,20 @@ spv_target_env environmentOf(const Target &target) {
   return environment;
 }
 
+/// The validator allows OpenCL neither cl_khr_fp16 nor the 64-bit atomics, so a module that has
+/// them is held to the rules of SPIR-V alone.
+spv_target_env environmentToValidate(const Words &words, const Target &target) {
+  for (uint32_t capability : {spv::CapabilityFloat16, spv::CapabilityInt64Atomics}) {
+    const std::array declaration{2U << spv::WordCountShift | spv::OpCapability, capability};
+    if (target.api() == Api::OpenCL && !std::ranges::search(words, declaration).empty())
+      return SPV_ENV_UNIVERSAL_1_2;
+  }
+  return environmentOf(target);
+}
+
 /// SPIRV-Tools, keeping its first complaint.
 struct Tools {
-  explicit Tools(const Target &target) : tools(environmentOf(target)) {
+  explicit Tools(spv_target_env environment) : tools(environment) {
     tools.SetMessageConsumer([this](spv_message_level_t level, const char *,
                                     const spv_position_t &at, const char *text) {
       if (level > SPV_MSG_ERROR || !error.message.empty())
@@ -45,16 +59,17 @@ Status validate(const Words &words, const Target &target, BlockLayout layout) {
   options.SetWorkgroupScalarBlockLayout(layout == BlockLayout::Scalar);
   // Only a message needs names for the ids, and making them is slow.
   options.SetFriendlyNames(false);
-  if (Tools(target).tools.Validate(words.data(), words.size(), options))
+  const spv_target_env environment = environmentToValidate(words, target);
+  if (Tools(environment).tools.Validate(words.data(), words.size(), options))
     return Success{};
   options.SetFriendlyNames(true);
-  const Tools tools(target);
+  const Tools tools(environment);
   tools.tools.Validate(words.data(), words.size(), options);
   return tools.error;
 }
 
 Result<Words> assemble(const std::string &text, const Target &target) {
-  Tools tools(target);
+  Tools tools(environmentOf(target));
   Words words;
   if (tools.tools.Assemble(text, &words))
     return words;
@@ -65,7 +80,7 @@ Result<Words> assemble(const std::string &text, const Target &target) {
 std::string opcodeName(spv::Op opcode) { return std::string("Op") + spvOpcodeString(opcode); }
 
 Result<std::string> disassemble(const Words &words, const Target &target) {
-  const Tools tools(target);
+  const Tools tools(environmentOf(target));
   std::string text;
   if (!tools.tools.Disassemble(words, &text,
                                SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES |

@@ -39,7 +39,6 @@ constexpr auto opcodes = std::to_array<Row<spv::Op>>({
     {Instruction::FSub, spv::OpFSub},
     {Instruction::FMul, spv::OpFMul},
     {Instruction::FDiv, spv::OpFDiv},
-    {Instruction::FRem, spv::OpFRem},
     {Instruction::Trunc, spv::OpUConvert},
     {Instruction::ZExt, spv::OpUConvert},
     {Instruction::SExt, spv::OpSConvert},

@@ -23,64 +23,51 @@ constexpr StringLiteral passName = "spvfit-legalize";
 cl::opt<std::string> defaultParameters("spvfit-parameters", cl::init("capabilities=Float64"),
                                        cl::desc("For spvfit-legalize where it is given none"));
 
-struct Parameters {
-  Target target;
-  /// The output is for SPIRV-LLVM-Translator, not for LLVM's back end.
-  bool isForTranslator;
-};
-
 /// "target-env=opencl2.0;capabilities=Float64+Float16". A comma would end the pass.
-Result<Parameters> parseParameters(StringRef parameters) {
+Result<Target> parseParameters(StringRef parameters) {
   StringRef environment = "opencl2.2";
   StringRef capabilities;
-  bool isForTranslator = false;
   for (StringRef parameter : split(parameters, ';')) {
     if (parameter.consume_front("target-env="))
       environment = parameter;
     else if (parameter.consume_front("capabilities="))
       capabilities = parameter;
-    else if (parameter == "translator")
-      isForTranslator = true;
     else if (!parameter.empty())
       return Diagnostic{"unknown parameter '" + parameter.str() +
-                        "'; choose from target-env capabilities translator"};
+                        "'; choose from target-env capabilities"};
   }
   Result<Target> target = Target::forEnvironment(environment);
   if (!target)
-    return target.error();
+    return target;
   for (StringRef name : split(capabilities, '+'))
     if (const Status status = target->enable(name); !status)
       return status.error();
-  return Parameters{*target, isForTranslator};
+  return target;
+}
+
+Status legalize(Module &module, StringRef parameters) {
+  const Result<Target> target = parseParameters(parameters);
+  if (!target)
+    return target.error();
+  if (Status status = checkInput(module); !status)
+    return status;
+  lowerOpenCLBuiltins(module, *target);
+  const Result<Reflection> result = target->api() == Api::Vulkan
+                                        ? legalizeForVulkan(module, *target)
+                                        : legalizeForOpenCL(module, *target);
+  return result ? Status(Success{}) : result.error();
 }
 
 /// The command mends these in the back end's output, which a pass never sees.
-Status checkStoredAddresses(const Module &module) {
-  auto isSum = [](const Value *cell) { return isa<AddOperator>(cell); };
+void warnOfStoredAddresses(const Module &module) {
   for (const GlobalVariable &table : module.globals())
-    if (table.hasInitializer() && any_of(table.getInitializer()->operand_values(), isSum))
-      return Diagnostic{
-          "cannot compile the variable '" + table.getName().str() +
-              "': its initializer points into the middle of a variable, which LLVM's "
-              "back end cannot write; use the spvfit command, or SPIRV-LLVM-Translator "
-              "and the parameter 'translator'",
-          locationOf(table)};
-  return Success{};
-}
-
-Status legalize(Module &module, StringRef text) {
-  const Result<Parameters> parameters = parseParameters(text);
-  if (!parameters)
-    return parameters.error();
-  const Target &target = parameters->target;
-  if (Status status = checkInput(module); !status)
-    return status;
-  lowerOpenCLBuiltins(module, target);
-  const Result<Reflection> result = target.api() == Api::Vulkan ? legalizeForVulkan(module, target)
-                                                                : legalizeForOpenCL(module, target);
-  if (!result)
-    return result.error();
-  return parameters->isForTranslator ? Status(Success{}) : checkStoredAddresses(module);
+    if (table.hasInitializer() &&
+        any_of(table.getInitializer()->operand_values(), IsaPred<AddOperator>))
+      module.getContext().diagnose(DiagnosticInfoGeneric(
+          locationOf(table).render() + ": the initializer of '" + table.getName() +
+              "' points into the middle of a variable, for which LLVM's back end writes an "
+              "invalid module; use the spvfit command, or SPIRV-LLVM-Translator",
+          DS_Warning));
 }
 
 struct LegalizePass : PassInfoMixin<LegalizePass> {
@@ -96,6 +83,7 @@ struct LegalizePass : PassInfoMixin<LegalizePass> {
       module.getContext().diagnose(
           DiagnosticInfoGeneric(error.location.render() + ": " + error.message));
     }
+    warnOfStoredAddresses(module);
     return PreservedAnalyses::none();
   }
 

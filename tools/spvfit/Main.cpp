@@ -2,6 +2,7 @@
 
 #include "Commands.h"
 
+#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/ErrorHandling.h>
 
 #include <cstdio>
@@ -49,6 +50,7 @@ int main(int argc, char **argv) {
   llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
     std::_Exit(spvfit::fail({std::string("LLVM gave up: ") + reason}));
   });
+  llvm::CrashRecoveryContext::Enable(); // For Clang.
   std::set_new_handler([] {
     std::fputs("spvfit: error: out of memory\n", stderr);
     std::_Exit(spvfit::Refused);

@@ -203,7 +203,7 @@ TEST(Atomic, TheCensusAllowsOnlyOneUnobservedCommutingKind) {
     AccessCensus census;
     census.addUpdate(AtomicOp::Add, 64, true, false);
     another(census);
-    return static_cast<bool>(census.allowsSplitting());
+    return static_cast<bool>(census.checkSplit(Target(), 64));
   };
   EXPECT_TRUE(allowsAfterAnAdd([](auto &c) { c.addUpdate(AtomicOp::Sub, 64, true, false); }));
   EXPECT_FALSE(allowsAfterAnAdd([](auto &c) { c.addUpdate(AtomicOp::Xor, 64, true, false); }));

@@ -42,9 +42,7 @@ public:
   /// Rules out a split, for a reason that outlives the census. The first reason counts.
   void object(const char *reason);
 
-  /// Success if the updates can be split, or else the reason.
-  Status allowsSplitting() const;
-  /// The same, as the whole refusal of an atomic that the device cannot do at once.
+  /// For an atomic that the device cannot do at once: success if it can be split, or the refusal.
   Status checkSplit(const Target &target, unsigned bits) const;
 
 private:

@@ -13,6 +13,11 @@
 
 namespace spvfit {
 
+/// Of a variable, or an argument by value.
+constexpr uint64_t maxVariableBytes = 1 << 24;
+/// A SPIR-V instruction, here the initializer, has at most 65,535 words.
+constexpr uint64_t maxInitializedBytes = uint64_t{65532} * 4;
+
 Status checkLimits(Scalar element, uint64_t lanes);
 
 /// A type's definition, as if each type inside it were written out in full. A

@@ -7,6 +7,7 @@
 
 #include "spvfit/MLIR/Options.h"
 
+#include <map>
 #include <memory>
 #include <string>
 
@@ -30,6 +31,9 @@ struct Translated {
   /// memref's dynamic extents. It may call OpenCL C's builtins and DeviceCalls.
   std::unique_ptr<llvm::Module> module;
   Target target;
+  /// What LLVM's pointers do not say: by kernel and position, the number type in a memref, if
+  /// it fills whole bytes.
+  std::map<std::pair<std::string, size_t>, Scalar> elementTypes;
 };
 
 /// Legalizes and translates the device code, and ignores the rest. Given a report,
