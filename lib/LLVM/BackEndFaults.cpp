@@ -34,16 +34,18 @@ void replaceByUpdate(IRBuilderBase &builder, Access &access, AtomicRMWInst::BinO
   replace(access, update);
 }
 
-/// It turns an extension of a truncation into a mask, and forgets the change of type.
+/// It turns a zero extension of a truncation or a sign extension into a mask, and forgets the
+/// change of type.
 void maskExplicitly(IRBuilderBase &builder, ZExtInst &extension) {
   using namespace PatternMatch;
   Value *source = nullptr;
-  if (!match(extension.getOperand(0), m_Trunc(m_Value(source))))
+  if (!match(extension.getOperand(0),
+             m_CombineOr(m_Trunc(m_Value(source)), m_SExt(m_Value(source)))))
     return;
   Type *type = extension.getType();
   const APInt mask = APInt::getLowBitsSet(type->getScalarSizeInBits(),
                                           extension.getSrcTy()->getScalarSizeInBits());
-  replace(extension, builder.CreateAnd(builder.CreateZExtOrTrunc(source, type), mask));
+  replace(extension, builder.CreateAnd(builder.CreateSExtOrTrunc(source, type), mask));
 }
 
 /// It selects between vectors by one condition, which needs SPIR-V 1.4.

@@ -107,6 +107,7 @@ Result<spirv::Words> writeOpenCLSpirv(Module &module, const Target &target) {
   if (child == 0) {
     const rlimit heap{maxHeapBytes, maxHeapBytes};
     setrlimit(RLIMIT_DATA, &heap);
+    remove_fatal_error_handler(); // The parent words the message.
     dup2(messages.descriptor, STDERR_FILENO);
     _exit(runBackEnd(module, target, output.descriptor) ? 0 : 1);
   }

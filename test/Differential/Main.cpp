@@ -29,6 +29,7 @@ struct Flags {
   cl::opt<bool> reduces{"reduce", cl::init(true), cl::desc("Shrink them first")};
   cl::opt<bool> runsOriginal{"original", cl::desc("Also run each program without spvfit")};
   cl::opt<bool> skipsOpenCL{"no-opencl", cl::desc("Skip the seeds that need an OpenCL device")};
+  cl::opt<bool> skipsVulkan{"no-vulkan", cl::desc("Skip all the others")};
   cl::opt<std::string> referee{"referee",
                                cl::desc("The manifest of a driver to repeat wrong runs on")};
   cl::opt<bool> usesOnlyReferee{"only-referee", cl::desc("Run the Vulkan seeds there at once")};
@@ -91,7 +92,7 @@ int run(const Flags &flags) {
   loadDrivers();
   for (uint64_t seed = flags.first; seed < flags.first + flags.count; ++seed) {
     Program program = generate(flags.form, seed);
-    if ((flags.skipsOpenCL || flags.usesOnlyReferee) && program.device.empty())
+    if (program.device.empty() ? flags.skipsOpenCL || flags.usesOnlyReferee : flags.skipsVulkan)
       continue;
 
     const Verdict verdict = check(program, flags.checkOptions());
