@@ -10,6 +10,7 @@
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/LLVM/Passes.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
@@ -116,6 +117,22 @@ std::vector<Function *> definitionsIn(Module &module) {
   return functions;
 }
 
+/// Whether an atomic can be split shows only in a kernel that makes all its accesses itself.
+/// Inlining would lose a function that the module exports.
+bool shouldInlineToSplit(Module &module, const Target &target) {
+  auto needsSplit = [&](const Instruction &update) {
+    return isa<AtomicRMWInst>(update) && accessBits(update) > hostWordBits &&
+           !target.hasAtomic(accessBits(update));
+  };
+  const std::vector<Function *> functions = definitionsIn(module);
+  return all_of(functions,
+                [](Function *function) {
+                  return isKernel(*function) || function->hasLocalLinkage();
+                }) &&
+         any_of(functions,
+                [&](Function *function) { return any_of(instructions(*function), needsSplit); });
+}
+
 } // namespace
 
 Result<Reflection> legalizeForOpenCL(Module &module, const Target &target) {
@@ -126,6 +143,11 @@ Result<Reflection> legalizeForOpenCL(Module &module, const Target &target) {
   // Functions that no kernel reaches are kept here, and have not been checked.
   if (Status status = checkTypes(module, definitionsIn(module)); !status)
     return status.error();
+  if (shouldInlineToSplit(module, target)) {
+    if (Status status = inlinePointerFunctions(module, target); !status)
+      return status.error();
+    runPipeline(module, "globaldce");
+  }
   copyCalledKernels(module);
   for (GlobalVariable &variable : make_early_inc_range(module.globals()))
     if (Status status = retypeGlobal(variable, target); !status)

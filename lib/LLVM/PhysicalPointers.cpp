@@ -172,7 +172,9 @@ private:
         !pointers->isDecoded(pointer) && isa<Argument>(roots.front()->object))
       root.census = roots.front()->census;
     else
-      root.census.addOtherAccess();
+      root.census.object(
+          "the pointer is not just one kernel's argument, so other accesses "
+          "cannot be seen; if a function takes it, make all functions static, or use -O2");
     return root;
   }
 
