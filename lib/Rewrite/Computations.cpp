@@ -51,6 +51,7 @@ std::vector<const Type *> Rewriter::resultTypes(const Instruction &instruction) 
   if (type.members.empty())
     return {&type};
   std::vector<const Type *> members;
+  members.reserve(type.members.size());
   for (Id member : type.members)
     members.push_back(&input.type(member));
   return members;
