@@ -17,6 +17,11 @@ namespace {
 
 bool isLeaf(const Type &type) { return type.isNumber() && type.columns == 0; }
 
+bool lacksLocations(const Type &number) {
+  return number.lanes > 4 || number.lanes == 1 ||
+         (number.scalar.width > 32 && number.scalar.width != 64);
+}
+
 spv::Op conversionOf(const Type &number) {
   if (number.scalar.isFloat())
     return spv::OpFConvert;
@@ -38,10 +43,7 @@ Status Rewriter::checkInterface(const Instruction &variable) {
     return refuse(variable, "a builtin cannot change its type");
   if (variable.operands.size() > 1 && input.constant(idAt(variable, 1)) != 0U)
     return refuse(variable, "an output that changes its type cannot have an initializer");
-  if (has([](const Type &number) {
-        return number.lanes > 4 || number.lanes == 1 ||
-               (number.scalar.width > 32 && number.scalar.width != 64);
-      }))
+  if (has(lacksLocations))
     return refuse(variable, "Vulkan gives this type no locations");
 
   const bool isCaptured = input.decoration(id, spv::DecorationOffset) ||
@@ -141,6 +143,9 @@ Status Rewriter::visitInterfaceAccess(const Instruction &access) {
   const bool isLane = lane != nullptr;
   const Id whole = isLane ? lane->vector : pointer;
   const Type &type = isLane ? *lane->type : input.pointeeOf(pointer);
+  // In a module that could not be validated, a pointer need not have its variable's type.
+  if (input.contains(type, lacksLocations))
+    return refuse(access, "Vulkan gives this type no locations");
 
   if (access.opcode == spv::OpLoad) {
     const Lanes lanes = loadInterface(whole, storage, type);
