@@ -39,9 +39,14 @@ bool Rewriter::fits() const {
 Result<Rewritten> Rewriter::run() {
   if (Status status = fitFloatModes(); !status)
     return status.error();
-  for (const Instruction &global : input.module.globals)
+  for (const Instruction &global : input.module.globals) {
+    // Not every input has been validated, and a store may wait for a later instruction.
+    if (global.opcode == spv::OpStore || global.opcode == spv::OpCopyMemory)
+      return Diagnostic{"the module is invalid: it stores outside any function"};
+    current = &global;
     if (Status status = visitGlobal(global); !status)
       return status.error();
+  }
   if (Status status = checkGrowth(); !status)
     return status.error();
   for (const spirv::Function &function : input.module.functions)
