@@ -236,14 +236,14 @@ Division divideUnsigned(const Integer &a, const Integer &b) {
     return d.isConstant() ? divideLong(n, prepareDivisor(d.dirtyWords())) : divideOutOfLine(n, d);
 
   const Integer divisor = resize(d, n.width());
-  if (!d.isConstant() && !a.graph().hasFloats)
-    return divideOutOfLine(n, d);
-  if (!d.isConstant()) {
-    const Division division = divideByEstimates(n, divisor);
-    return {division.quotient, resize(division.remainder, d.width())};
+  if (d.isConstant()) {
+    const Integer quotient = divideByMultiplying(n, divisor);
+    return {quotient, resize(n - quotient * divisor, d.width())};
   }
-  const Integer quotient = divideByMultiplying(n, divisor);
-  return {quotient, resize(n - quotient * divisor, d.width())};
+  if (!a.graph().hasFloats)
+    return divideOutOfLine(n, d);
+  const Division division = divideByEstimates(n, divisor);
+  return {division.quotient, resize(division.remainder, d.width())};
 }
 
 } // namespace

@@ -99,12 +99,14 @@ Node computeInPairs(std::span<const Integer> fields) {
   const uint32_t wanted = lowMask(quarter);
   if (fields.size() < 4)
     return {};
-  std::vector<Field> lanes;
-  for (const Integer &field : fields.first(4)) {
-    const Field &lane = lanes.emplace_back(fieldOf(field.dirtyWords().front()));
+  std::array<Field, 4> lanes{};
+  for (size_t i = 0; i < lanes.size(); ++i) {
+    if (fields[i].width() != quarter)
+      return {};
+    const Field &lane = lanes[i] = fieldOf(fields[i].dirtyWords().front());
     const Node sum = lane.source;
-    if (field.width() != quarter || !(sum.is(Add) || sum.is(Sub) || sum.is(Mul)) ||
-        sum.max() > lowMask(half) || lane.shift != lanes.front().shift || lane.shift < 0 ||
+    if (!(sum.is(Add) || sum.is(Sub) || sum.is(Mul)) || sum.max() > lowMask(half) ||
+        lane.shift != lanes.front().shift || lane.shift < 0 ||
         std::cmp_greater(lane.shift, quarter) || (lane.mask & wanted) != wanted)
       return {};
   }

@@ -6,6 +6,7 @@
 #include "Types.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
+#include "spvfit/LLVM/Signature.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
@@ -76,15 +77,6 @@ void alignByHand(IRBuilderBase &builder, AllocaInst &allocation) {
   Value *address = builder.CreatePtrToInt(room, layout.getIntPtrType(room->getType()));
   replace(allocation,
           builder.CreatePtrAdd(room, builder.CreateAnd(builder.CreateNeg(address), alignment - 1)));
-}
-
-/// A float type, as it appears in the name of a builtin.
-std::string mangled(const Type *type) {
-  if (type->isVectorTy())
-    return "Dv" + std::to_string(laneCount(type)) + "_" + mangled(type->getScalarType());
-  if (type->isHalfTy())
-    return "Dh";
-  return type->isFloatTy() ? "f" : "d";
 }
 
 /// With the call's arguments, and a result that is cut to the call's.
@@ -162,7 +154,7 @@ Status adapt(Instruction &instruction) {
   else if (call != nullptr && call->getCalledOperand()->getName() == "printf")
     pointAtFirstCharacter(builder, *call);
   else if (call != nullptr && call->getIntrinsicID() == Intrinsic::exp10) // It does not know this.
-    callBuiltin(builder, *call, "_Z5exp10" + mangled(call->getType()), call->getType());
+    callBuiltin(builder, *call, mangleFloatBuiltin("exp10", *call->getType()), call->getType());
   else if (const std::optional<DeviceCall> what = deviceCallOf(instruction))
     return adaptDeviceCall(builder, cast<CallInst>(instruction), *what);
   return Success{};

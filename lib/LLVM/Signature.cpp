@@ -69,4 +69,13 @@ bool hasSignature(const FunctionType &type, StringRef signature) {
   });
 }
 
+std::string mangleFloatBuiltin(StringRef name, const Type &type) {
+  std::string mangled = ("_Z" + Twine(name.size()) + name).str();
+  if (type.isVectorTy())
+    mangled += "Dv" + std::to_string(laneCount(&type)) + "_";
+  if (type.getScalarSizeInBits() == 16)
+    return mangled + "Dh";
+  return mangled + (type.getScalarSizeInBits() == 32 ? "f" : "d");
+}
+
 } // namespace spvfit

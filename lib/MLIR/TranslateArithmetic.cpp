@@ -3,7 +3,9 @@
 // Arithmetic and lanes.
 
 #include "Translate.h"
+
 #include "spvfit/LLVM/DeviceCalls.h"
+#include "spvfit/LLVM/Signature.h"
 
 namespace spvfit::mlirhost {
 namespace {
@@ -53,17 +55,6 @@ constexpr auto intrinsics = std::to_array<NamedCode>({
 /// LLVM has no intrinsic for these, and OpenCL C has a builtin of the same name.
 constexpr auto builtins =
     std::to_array<StringRef>({"acosh", "asinh", "atanh", "cbrt", "expm1", "log1p", "rsqrt"});
-
-/// Of a function that takes one float, or one vector of them.
-std::string mangle(StringRef name, Type type) {
-  const unsigned width = scalarOf(type).width;
-  std::string mangled = ("_Z" + Twine(name.size()) + name).str();
-  if (isa<VectorType>(type))
-    mangled += "Dv" + std::to_string(laneCount(type)) + "_";
-  if (width == 16)
-    return mangled + "Dh";
-  return mangled + (width == 32 ? "f" : "d");
-}
 
 llvm::CmpInst::Predicate predicateOf(arith::CmpIPredicate predicate) {
   using enum llvm::CmpInst::Predicate;
@@ -116,7 +107,7 @@ std::optional<LlvmValues> Translator::translateArithmetic(Operation *op, const L
   }
   if (is_contained(builtins, name) ||
       (isa<math::ErfOp, math::ErfcOp>(op) && options.target.api() == Api::OpenCL))
-    return LlvmValues{callBuiltin(mangle(name, op->getResult(0).getType()), type, in)};
+    return LlvmValues{callBuiltin(mangleFloatBuiltin(name, *type), type, in)};
   if (isa<math::ClampFOp>(op))
     return LlvmValues{builder.CreateMaximum(builder.CreateMinimum(in[0], in[2]), in[1])};
   if (auto constant = dyn_cast<arith::ConstantOp>(op))

@@ -31,6 +31,9 @@ namespace spvfit {
 ///   *  at the end, any number of u
 bool hasSignature(const llvm::FunctionType &type, llvm::StringRef signature);
 
+/// The name of the overload that takes one half, float or double, or one vector of them.
+std::string mangleFloatBuiltin(llvm::StringRef name, const llvm::Type &type);
+
 } // namespace spvfit
 
 #endif // SPVFIT_LLVM_SIGNATURE_H
