@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(spvfit VERSION 0.1.0 DESCRIPTION "Type legalizer for SPIR-V" LANGUAGES C CXX)
+project(spvfit VERSION 0.2.0 DESCRIPTION "Type legalizer for SPIR-V" LANGUAGES C CXX)
 
 include(CMakeDependentOption)
 option(SPVFIT_RUNTIME_ONLY "Build only libspvfit and the Vulkan layer, which need no LLVM" OFF)

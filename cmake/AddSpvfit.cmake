@@ -4,6 +4,8 @@ function(add_spvfit_library name)
   add_library(spvfit${name} STATIC ${arg_SOURCES})
   add_library(spvfit::${name} ALIAS spvfit${name})
   target_include_directories(spvfit${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  # Internal headers, which are never installed, go by their paths under lib/.
+  target_include_directories(spvfit${name} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
   target_compile_features(spvfit${name} PUBLIC cxx_std_20)
   target_link_libraries(spvfit${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   set_target_properties(spvfit${name} PROPERTIES EXPORT_NAME ${name})

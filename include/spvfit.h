@@ -49,7 +49,7 @@ typedef struct SpvfitOptions SpvfitOptions;
 /// Words, reflection and diagnostics.
 typedef struct SpvfitResult SpvfitResult;
 
-/// Such as "0.1.0".
+/// Such as "0.2.0".
 SPVFIT_API const char *spvfitVersion(void);
 
 /// Starts as plain Vulkan 1.1, which has only 32-bit types. Null without memory.

@@ -1,3 +1,5 @@
+find_package(Threads REQUIRED)
+
 add_executable(spvfit
   spvfit/CompileCommand.cpp
   spvfit/Depfile.cpp
@@ -10,13 +12,15 @@ add_executable(spvfit
 add_executable(spvfit::Command ALIAS spvfit)
 target_compile_definitions(spvfit PRIVATE SPVFIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(spvfit PRIVATE spvfit::Driver spvfit::SharedLLVM ${SPVFIT_CLANG_LIBRARY} CLI11::CLI11)
+target_include_directories(spvfit PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_precompile_headers(spvfit PRIVATE <CLI/CLI.hpp>)
 
-add_library(spvfitVulkanDevice OBJECT spvfit-runner/VulkanDevice.cpp)
+add_library(spvfitVulkanDevice OBJECT
+  spvfit-runner/VulkanDevice.cpp spvfit-runner/VulkanNeeds.cpp)
 target_link_libraries(spvfitVulkanDevice PUBLIC spvfit::Runtime Vulkan::Vulkan)
 
 add_executable(spvfit-runner spvfit-runner/Main.cpp spvfit-runner/OpenCLDevice.cpp)
-target_link_libraries(spvfit-runner PRIVATE spvfitVulkanDevice OpenCL::OpenCL)
+target_link_libraries(spvfit-runner PRIVATE spvfitVulkanDevice OpenCL::OpenCL Threads::Threads)
 add_dependencies(spvfit spvfit-runner)
 
 add_library(spvfit-llvm-plugin MODULE spvfit-llvm-plugin/Plugin.cpp)

@@ -13,6 +13,7 @@ add_executable(spvfit-unittests
   Core/StoreRunsTest.cpp
   Core/TargetTest.cpp
   Core/TestSupport.cpp)
+target_include_directories(spvfit-unittests PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(spvfit-unittests PRIVATE spvfit::Core spvfit::SharedLLVM GTest::gtest_main)
 target_precompile_headers(spvfit-unittests PRIVATE
   <gtest/gtest.h> <llvm/ADT/APFloat.h> <llvm/ADT/APSInt.h> <random>)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Options.h"
 #include "spvfit/Rewrite/Rewrite.h"
 #include "spvfit/Runtime/VulkanFeatures.h"
 #include "spvfit_vulkan.h"
@@ -8,10 +9,6 @@
 #include <memory>
 
 using namespace spvfit;
-
-struct SpvfitOptions {
-  RewriteOptions options;
-};
 
 struct SpvfitResult {
   spirv::Words words;

@@ -2,14 +2,13 @@
 
 #include "spvfit/Core/Operation.h"
 
+#include "spvfit/Core/BitFields.h"
 #include "spvfit/Core/FloatRecipes.h"
+#include "spvfit/Core/Power.h"
 #include "spvfit/Core/Recipes.h"
 
 namespace spvfit {
 namespace {
-
-/// The operations that SPIR-V has for booleans.
-bool isLogical(Op op) { return op == Op::And || op == Op::Or || op == Op::Xor || op == Op::Select; }
 
 std::vector<Integer> results(const Checked &checked) {
   return {checked.wrapped, Integer::fromFlag(checked.overflow)};
@@ -19,73 +18,11 @@ std::vector<Integer> results(Node flag) { return {Integer::fromFlag(flag)}; }
 
 } // namespace
 
-bool isNative(const Target &target, const Operation &operation) {
-  const Scalar type = operation.operand;
-  const Scalar boolean = Scalar::integer(1);
-  if (!target.hasScalar(type))
-    return false;
-  if (type == boolean && operation.op != Op::Resize)
-    return isLogical(operation.op);
-
-  switch (operation.op) {
-  case Op::Add:
-  case Op::Sub:
-  case Op::Mul:
-  case Op::Div:
-  case Op::Rem:
-  case Op::And:
-  case Op::Or:
-  case Op::Xor:
-  case Op::ShiftLeft:
-  case Op::ShiftRight:
-  case Op::Equal:
-  case Op::NotEqual:
-  case Op::Less:
-  case Op::LessEqual:
-  case Op::Greater:
-  case Op::GreaterEqual:
-  case Op::Select:
-  case Op::Min:
-  case Op::Max:
-  case Op::Abs:
-  case Op::FloatNegate:
-  case Op::FloatAbs:
-    return true;
-  case Op::CountOnes:
-  case Op::CountLeadingZeros:
-    return type.width == 32 || target.api() == Api::OpenCL;
-  case Op::FloatRem: // Vulkan's is x - y * trunc(x / y), which rounds.
-    return target.api() == Api::OpenCL;
-  case Op::ReverseBits:
-    return type.width == 32 && target.api() == Api::Vulkan;
-  case Op::Resize:
-  case Op::IntToFloat:
-  case Op::FloatToInt:
-  case Op::ConvertFloat:
-    return target.hasScalar(operation.result) && operation.result != boolean &&
-           operation.rounding == Rounding::NearestEven;
-  default:
-    return false;
-  }
-}
-
-Scalar arithmeticFormat(const Target &target, Scalar format) {
-  const bool isSmall = format == Scalar::f16() || format == Scalar::bf16();
-  return isSmall && !target.hasScalar(format) ? Scalar::f32() : format;
-}
-
-Status checkFloatArithmetic(const Target &target, Scalar type) {
-  if (type == Scalar::f64() && !target.hasScalar(type))
-    return Diagnostic{"f64 needs the Float64 capability, which the target lacks; "
-                      "add it with --capabilities, or compute in f32"};
-  return Success{};
-}
-
 std::vector<Integer> lower(const Operation &operation, std::span<const Integer> operands) {
   const Signedness sign = operation.signedness;
   const Integer &a = operands.front();
   const Integer &b = operands[operands.size() > 1 ? 1 : 0];
-  const Integer &c = operands.back();
+  const Integer &c = operands[std::min<size_t>(operands.size() - 1, 2)];
   const Scalar from = operation.operand;
   const Scalar to = operation.result;
 
@@ -194,6 +131,26 @@ std::vector<Integer> lower(const Operation &operation, std::span<const Integer> 
     return {scaleByPowerOfTwo(a, from, b)};
   case Op::FloatRem:
     return {floatRemainder(a, b, from)};
+  case Op::Negate:
+    return {-a};
+  case Op::Not:
+    return {~a};
+  case Op::Sign:
+    return {compareThreeWay(a, a.constant(0), Signedness::Signed, a.width())};
+  case Op::Clamp:
+    return {minimum(maximum(a, b, sign), c, sign)};
+  case Op::Power:
+    return {power(a, b)};
+  case Op::InsertField:
+    return {insertField(a, b, c.lowWord(), operands.back().lowWord())};
+  case Op::ExtractField:
+    return {extractField(a, b.lowWord(), c.lowWord(), sign)};
+  case Op::FindLowestOne:
+    return {resize(findLowestOne(a), to.width, Signedness::Signed)};
+  case Op::FindHighestBit:
+    return {resize(findHighestBit(a, sign), to.width, Signedness::Signed)};
+  case Op::FloatArithmetic:
+    break;
   }
   return {};
 }

@@ -1,20 +1,20 @@
 add_spvfit_library(Driver
   SOURCES
-    Compile.cpp
     Device.cpp
     Files.cpp
-    HostArray.cpp
-    Launch.cpp
-    LlvmRoute.cpp
-    MlirRoute.cpp
-    Nesting.cpp
-    Npy.cpp
-    ReadLlvmIr.cpp
-    ReportFormat.cpp
-    RunnerProcess.cpp
-    ShaderInterface.cpp
-    SourceFormat.cpp
-    SpirvRoute.cpp
+    Compile/Compile.cpp
+    Compile/LlvmRoute.cpp
+    Compile/MlirRoute.cpp
+    Compile/Nesting.cpp
+    Compile/ReadLlvmIr.cpp
+    Compile/ReportFormat.cpp
+    Compile/SourceFormat.cpp
+    Compile/SpirvRoute.cpp
+    Run/HostArray.cpp
+    Run/Launch.cpp
+    Run/Npy.cpp
+    Run/RunnerProcess.cpp
+    Run/ShaderInterface.cpp
   PUBLIC spvfit::Runtime spvfit::SPIRV
   PRIVATE spvfit::MLIR spvfit::OpenCL spvfit::Rewrite spvfit::Vulkan)
 spvfit_precompile_llvm(spvfitDriver)

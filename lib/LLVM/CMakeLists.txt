@@ -1,39 +1,45 @@
 add_spvfit_library(LLVM
   SOURCES
-    Accesses.cpp
-    AddressFormat.cpp
-    BackEndFaults.cpp
     CallGraph.cpp
-    Checks.cpp
-    Computations.cpp
     Decode.cpp
     DeviceCalls.cpp
     Diagnostics.cpp
-    Expand.cpp
-    ExpandFloat.cpp
-    ExpandMemory.cpp
     Formulas.cpp
-    FunctionLegalizer.cpp
-    Hoist.cpp
-    Initializer.cpp
-    Inline.cpp
-    KernelInterface.cpp
-    LegalizeForOpenCL.cpp
-    LegalizeForVulkan.cpp
-    Limits.cpp
-    LogicalPointers.cpp
-    MemoryLayout.cpp
-    OptimizerFaults.cpp
     Passes.cpp
-    PhysicalPointers.cpp
-    PointerAnalysis.cpp
-    RootMemory.cpp
     Signature.cpp
     Survey.cpp
-    Twins.cpp
     Types.cpp
-    ValueMap.cpp
-    VulkanInterface.cpp
-    WordEmitter.cpp
+    ForOpenCL/BackEndFaults.cpp
+    ForOpenCL/LegalizeForOpenCL.cpp
+    ForOpenCL/PhysicalPointers.cpp
+    ForOpenCL/PrivateGlobals.cpp
+    ForVulkan/AddressFormat.cpp
+    ForVulkan/HostPointers.cpp
+    ForVulkan/LegalizeForVulkan.cpp
+    ForVulkan/LogicalPointers.cpp
+    ForVulkan/MemoryLayout.cpp
+    ForVulkan/VulkanInterface.cpp
+    Legalize/Accesses.cpp
+    Legalize/Computations.cpp
+    Legalize/FunctionLegalizer.cpp
+    Legalize/Hoist.cpp
+    Legalize/Initializer.cpp
+    Legalize/PointerAnalysis.cpp
+    Legalize/RootMemory.cpp
+    Legalize/Twins.cpp
+    Legalize/ValueMap.cpp
+    Legalize/WordEmitter.cpp
+    Prepare/Checks.cpp
+    Prepare/Expand.cpp
+    Prepare/ExpandFloat.cpp
+    Prepare/ExpandMemory.cpp
+    Prepare/Inline.cpp
+    Prepare/KernelInterface.cpp
+    Prepare/Limits.cpp
+    Prepare/OptimizerFaults.cpp
+    Prepare/Variables.cpp
+    Write/Declarations.cpp
+    Write/FunctionWriter.cpp
+    Write/WriteValues.cpp
   PUBLIC spvfit::SPIRV spvfit::SharedLLVM)
 spvfit_precompile_llvm(spvfitLLVM)

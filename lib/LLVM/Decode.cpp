@@ -17,106 +17,100 @@ constexpr Signedness isSigned = Signedness::Signed;
 struct Row {
   unsigned key;
   Op op;
-  unsigned numOperands;
+
   Signedness signedness = Signedness::Unsigned;
 };
 
 constexpr auto opcodeRows = std::to_array<Row>({
-    {Instruction::Add, Op::Add, 2},
-    {Instruction::Sub, Op::Sub, 2},
-    {Instruction::Mul, Op::Mul, 2},
-    {Instruction::UDiv, Op::Div, 2},
-    {Instruction::SDiv, Op::Div, 2, isSigned},
-    {Instruction::URem, Op::Rem, 2},
-    {Instruction::SRem, Op::Rem, 2, isSigned},
-    {Instruction::And, Op::And, 2},
-    {Instruction::Or, Op::Or, 2},
-    {Instruction::Xor, Op::Xor, 2},
-    {Instruction::Shl, Op::ShiftLeft, 2},
-    {Instruction::LShr, Op::ShiftRight, 2},
-    {Instruction::AShr, Op::ShiftRight, 2, isSigned},
-    {Instruction::Trunc, Op::Resize, 1},
-    {Instruction::ZExt, Op::Resize, 1},
-    {Instruction::SExt, Op::Resize, 1, isSigned},
-    {Instruction::UIToFP, Op::IntToFloat, 1},
-    {Instruction::SIToFP, Op::IntToFloat, 1, isSigned},
-    {Instruction::FPToUI, Op::FloatToInt, 1},
-    {Instruction::FPToSI, Op::FloatToInt, 1, isSigned},
-    {Instruction::FPTrunc, Op::ConvertFloat, 1},
-    {Instruction::FPExt, Op::ConvertFloat, 1},
-    {Instruction::FNeg, Op::FloatNegate, 1},
-    {Instruction::FRem, Op::FloatRem, 2},
+    {Instruction::Add, Op::Add},
+    {Instruction::Sub, Op::Sub},
+    {Instruction::Mul, Op::Mul},
+    {Instruction::UDiv, Op::Div},
+    {Instruction::SDiv, Op::Div, isSigned},
+    {Instruction::URem, Op::Rem},
+    {Instruction::SRem, Op::Rem, isSigned},
+    {Instruction::And, Op::And},
+    {Instruction::Or, Op::Or},
+    {Instruction::Xor, Op::Xor},
+    {Instruction::Shl, Op::ShiftLeft},
+    {Instruction::LShr, Op::ShiftRight},
+    {Instruction::AShr, Op::ShiftRight, isSigned},
+    {Instruction::Trunc, Op::Resize},
+    {Instruction::ZExt, Op::Resize},
+    {Instruction::SExt, Op::Resize, isSigned},
+    {Instruction::UIToFP, Op::IntToFloat},
+    {Instruction::SIToFP, Op::IntToFloat, isSigned},
+    {Instruction::FPToUI, Op::FloatToInt},
+    {Instruction::FPToSI, Op::FloatToInt, isSigned},
+    {Instruction::FPTrunc, Op::ConvertFloat},
+    {Instruction::FPExt, Op::ConvertFloat},
+    {Instruction::FNeg, Op::FloatNegate},
+    {Instruction::FRem, Op::FloatRem},
 });
 
 constexpr auto predicateRows = std::to_array<Row>({
-    {CmpInst::ICMP_EQ, Op::Equal, 2},
-    {CmpInst::ICMP_NE, Op::NotEqual, 2},
-    {CmpInst::ICMP_ULT, Op::Less, 2},
-    {CmpInst::ICMP_ULE, Op::LessEqual, 2},
-    {CmpInst::ICMP_UGT, Op::Greater, 2},
-    {CmpInst::ICMP_UGE, Op::GreaterEqual, 2},
-    {CmpInst::ICMP_SLT, Op::Less, 2, isSigned},
-    {CmpInst::ICMP_SLE, Op::LessEqual, 2, isSigned},
-    {CmpInst::ICMP_SGT, Op::Greater, 2, isSigned},
-    {CmpInst::ICMP_SGE, Op::GreaterEqual, 2, isSigned},
+    {CmpInst::ICMP_EQ, Op::Equal},
+    {CmpInst::ICMP_NE, Op::NotEqual},
+    {CmpInst::ICMP_ULT, Op::Less},
+    {CmpInst::ICMP_ULE, Op::LessEqual},
+    {CmpInst::ICMP_UGT, Op::Greater},
+    {CmpInst::ICMP_UGE, Op::GreaterEqual},
+    {CmpInst::ICMP_SLT, Op::Less, isSigned},
+    {CmpInst::ICMP_SLE, Op::LessEqual, isSigned},
+    {CmpInst::ICMP_SGT, Op::Greater, isSigned},
+    {CmpInst::ICMP_SGE, Op::GreaterEqual, isSigned},
 });
 
 constexpr auto intrinsicRows = std::to_array<Row>({
-    {Intrinsic::umin, Op::Min, 2},
-    {Intrinsic::smin, Op::Min, 2, isSigned},
-    {Intrinsic::umax, Op::Max, 2},
-    {Intrinsic::smax, Op::Max, 2, isSigned},
-    {Intrinsic::abs, Op::Abs, 1},
-    {Intrinsic::ucmp, Op::CompareThreeWay, 2},
-    {Intrinsic::scmp, Op::CompareThreeWay, 2, isSigned},
-    {Intrinsic::fshl, Op::FunnelShiftLeft, 3},
-    {Intrinsic::fshr, Op::FunnelShiftRight, 3},
-    {Intrinsic::ctpop, Op::CountOnes, 1},
-    {Intrinsic::ctlz, Op::CountLeadingZeros, 1},
-    {Intrinsic::cttz, Op::CountTrailingZeros, 1},
-    {Intrinsic::bitreverse, Op::ReverseBits, 1},
-    {Intrinsic::bswap, Op::ReverseBytes, 1},
-    {Intrinsic::uadd_sat, Op::AddSaturating, 2},
-    {Intrinsic::sadd_sat, Op::AddSaturating, 2, isSigned},
-    {Intrinsic::usub_sat, Op::SubSaturating, 2},
-    {Intrinsic::ssub_sat, Op::SubSaturating, 2, isSigned},
-    {Intrinsic::ushl_sat, Op::ShiftLeftSaturating, 2},
-    {Intrinsic::sshl_sat, Op::ShiftLeftSaturating, 2, isSigned},
-    {Intrinsic::uadd_with_overflow, Op::AddChecked, 2},
-    {Intrinsic::sadd_with_overflow, Op::AddChecked, 2, isSigned},
-    {Intrinsic::usub_with_overflow, Op::SubChecked, 2},
-    {Intrinsic::ssub_with_overflow, Op::SubChecked, 2, isSigned},
-    {Intrinsic::umul_with_overflow, Op::MulChecked, 2},
-    {Intrinsic::smul_with_overflow, Op::MulChecked, 2, isSigned},
-    {Intrinsic::fptoui_sat, Op::FloatToIntSaturating, 1},
-    {Intrinsic::fptosi_sat, Op::FloatToIntSaturating, 1, isSigned},
-    {Intrinsic::fabs, Op::FloatAbs, 1},
-    {Intrinsic::copysign, Op::CopySign, 2},
-    {Intrinsic::is_fpclass, Op::FloatClass, 1},
-    {Intrinsic::frexp, Op::SplitExponent, 1},
-    {Intrinsic::ldexp, Op::ScaleExponent, 2},
+    {Intrinsic::umin, Op::Min},
+    {Intrinsic::smin, Op::Min, isSigned},
+    {Intrinsic::umax, Op::Max},
+    {Intrinsic::smax, Op::Max, isSigned},
+    {Intrinsic::abs, Op::Abs},
+    {Intrinsic::ucmp, Op::CompareThreeWay},
+    {Intrinsic::scmp, Op::CompareThreeWay, isSigned},
+    {Intrinsic::fshl, Op::FunnelShiftLeft},
+    {Intrinsic::fshr, Op::FunnelShiftRight},
+    {Intrinsic::ctpop, Op::CountOnes},
+    {Intrinsic::ctlz, Op::CountLeadingZeros},
+    {Intrinsic::cttz, Op::CountTrailingZeros},
+    {Intrinsic::bitreverse, Op::ReverseBits},
+    {Intrinsic::bswap, Op::ReverseBytes},
+    {Intrinsic::uadd_sat, Op::AddSaturating},
+    {Intrinsic::sadd_sat, Op::AddSaturating, isSigned},
+    {Intrinsic::usub_sat, Op::SubSaturating},
+    {Intrinsic::ssub_sat, Op::SubSaturating, isSigned},
+    {Intrinsic::ushl_sat, Op::ShiftLeftSaturating},
+    {Intrinsic::sshl_sat, Op::ShiftLeftSaturating, isSigned},
+    {Intrinsic::uadd_with_overflow, Op::AddChecked},
+    {Intrinsic::sadd_with_overflow, Op::AddChecked, isSigned},
+    {Intrinsic::usub_with_overflow, Op::SubChecked},
+    {Intrinsic::ssub_with_overflow, Op::SubChecked, isSigned},
+    {Intrinsic::umul_with_overflow, Op::MulChecked},
+    {Intrinsic::smul_with_overflow, Op::MulChecked, isSigned},
+    {Intrinsic::fptoui_sat, Op::FloatToIntSaturating},
+    {Intrinsic::fptosi_sat, Op::FloatToIntSaturating, isSigned},
+    {Intrinsic::fabs, Op::FloatAbs},
+    {Intrinsic::copysign, Op::CopySign},
+    {Intrinsic::is_fpclass, Op::FloatClass},
+    {Intrinsic::frexp, Op::SplitExponent},
+    {Intrinsic::ldexp, Op::ScaleExponent},
 });
 
 constexpr auto reductionRows = std::to_array<Row>({
-    {Intrinsic::vector_reduce_add, Op::Add, 1},
-    {Intrinsic::vector_reduce_mul, Op::Mul, 1},
-    {Intrinsic::vector_reduce_and, Op::And, 1},
-    {Intrinsic::vector_reduce_or, Op::Or, 1},
-    {Intrinsic::vector_reduce_xor, Op::Xor, 1},
-    {Intrinsic::vector_reduce_umin, Op::Min, 1},
-    {Intrinsic::vector_reduce_smin, Op::Min, 1, isSigned},
-    {Intrinsic::vector_reduce_umax, Op::Max, 1},
-    {Intrinsic::vector_reduce_smax, Op::Max, 1, isSigned},
+    {Intrinsic::vector_reduce_add, Op::Add},
+    {Intrinsic::vector_reduce_mul, Op::Mul},
+    {Intrinsic::vector_reduce_and, Op::And},
+    {Intrinsic::vector_reduce_or, Op::Or},
+    {Intrinsic::vector_reduce_xor, Op::Xor},
+    {Intrinsic::vector_reduce_umin, Op::Min},
+    {Intrinsic::vector_reduce_smin, Op::Min, isSigned},
+    {Intrinsic::vector_reduce_umax, Op::Max},
+    {Intrinsic::vector_reduce_smax, Op::Max, isSigned},
 });
 
-/// In the order of AtomicOp's enumerators.
-constexpr std::array atomicOperations{AtomicRMWInst::Xchg, AtomicRMWInst::Add, AtomicRMWInst::Sub,
-                                      AtomicRMWInst::And,  AtomicRMWInst::Or,  AtomicRMWInst::Xor,
-                                      AtomicRMWInst::Min,  AtomicRMWInst::Max, AtomicRMWInst::UMin,
-                                      AtomicRMWInst::UMax};
-
-std::optional<Decoded> lookUp(std::span<const Row> rows, unsigned key,
-                              const Instruction &instruction) {
+std::optional<Operation> lookUp(std::span<const Row> rows, unsigned key,
+                                const Instruction &instruction) {
   const auto row = std::ranges::find(rows, key, &Row::key);
   if (row == rows.end())
     return std::nullopt;
@@ -127,27 +121,28 @@ std::optional<Decoded> lookUp(std::span<const Row> rows, unsigned key,
   const std::optional<Scalar> to = tryScalarOf(result);
   if (!from || !to)
     return std::nullopt;
-  return Decoded{{row->op, row->signedness, *from, *to}, row->numOperands};
+  return Operation{row->op, row->signedness, *from, *to};
 }
 
-Decoded decodeRoundedConversion(const Instruction &call) {
+Operation decodeRoundedConversion(const Instruction &call) {
   const Scalar from = scalarOf(call.getOperand(0)->getType());
-  return {{from.isFloat() ? Op::ConvertFloat : Op::IntToFloat,
-           static_cast<Signedness>(immediateOf(call, 1)), from, scalarOf(call.getType()),
-           static_cast<Rounding>(immediateOf(call, 2))},
-          1,
-          /*needsRecipe=*/true};
+  return {.op = from.isFloat() ? Op::ConvertFloat : Op::IntToFloat,
+          .signedness = static_cast<Signedness>(immediateOf(call, 1)),
+          .operand = from,
+          .result = scalarOf(call.getType()),
+          .rounding = static_cast<Rounding>(immediateOf(call, 2)),
+          .isRoundingExplicit = true};
 }
 
 } // namespace
 
-std::optional<Decoded> decodeOperation(const Instruction &instruction) {
+std::optional<Operation> decodeOperation(const Instruction &instruction) {
   if (const auto *compare = dyn_cast<ICmpInst>(&instruction))
     return lookUp(predicateRows, compare->getPredicate(), instruction);
   if (const auto *call = dyn_cast<IntrinsicInst>(&instruction)) {
-    std::optional<Decoded> decoded = lookUp(intrinsicRows, call->getIntrinsicID(), instruction);
-    if (decoded && decoded->operation.op == Op::FloatClass)
-      decoded->operation.floatClasses = immediateOf(instruction, 1);
+    std::optional<Operation> decoded = lookUp(intrinsicRows, call->getIntrinsicID(), instruction);
+    if (decoded && decoded->op == Op::FloatClass)
+      decoded->floatClasses = immediateOf(instruction, 1);
     return decoded;
   }
   if (deviceCallOf(instruction) == DeviceCall::Convert)
@@ -156,23 +151,47 @@ std::optional<Decoded> decodeOperation(const Instruction &instruction) {
 }
 
 Operation decodeComparison(const ICmpInst &compare) {
-  return decodeOperation(compare).value_or(Decoded{}).operation;
+  return decodeOperation(compare).value_or(Operation{});
 }
 
 std::optional<Operation> decodeReduction(const Instruction &instruction) {
-  if (const auto *call = dyn_cast<IntrinsicInst>(&instruction))
-    if (const auto decoded = lookUp(reductionRows, call->getIntrinsicID(), instruction))
-      return decoded->operation;
-  return std::nullopt;
+  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  return call != nullptr ? lookUp(reductionRows, call->getIntrinsicID(), instruction)
+                         : std::nullopt;
 }
 
 std::optional<AtomicOp> decodeAtomic(const AtomicRMWInst &update) {
-  for (auto [index, operation] : enumerate(atomicOperations))
-    if (operation == update.getOperation())
-      return static_cast<AtomicOp>(index);
+  using enum AtomicOp;
+  for (AtomicOp op : {Exchange, Add, Sub, And, Or, Xor, SMin, SMax, UMin, UMax})
+    if (encodeAtomic(op) == update.getOperation())
+      return op;
   return std::nullopt;
 }
 
-AtomicRMWInst::BinOp encodeAtomic(AtomicOp op) { return atomicOperations[static_cast<size_t>(op)]; }
+AtomicRMWInst::BinOp encodeAtomic(AtomicOp op) {
+  switch (op) {
+  case AtomicOp::Exchange:
+    return AtomicRMWInst::Xchg;
+  case AtomicOp::Add:
+    return AtomicRMWInst::Add;
+  case AtomicOp::Sub:
+    return AtomicRMWInst::Sub;
+  case AtomicOp::And:
+    return AtomicRMWInst::And;
+  case AtomicOp::Or:
+    return AtomicRMWInst::Or;
+  case AtomicOp::Xor:
+    return AtomicRMWInst::Xor;
+  case AtomicOp::SMin:
+    return AtomicRMWInst::Min;
+  case AtomicOp::SMax:
+    return AtomicRMWInst::Max;
+  case AtomicOp::UMin:
+    return AtomicRMWInst::UMin;
+  case AtomicOp::UMax:
+    return AtomicRMWInst::UMax;
+  }
+  return AtomicRMWInst::BAD_BINOP;
+}
 
 } // namespace spvfit

@@ -26,16 +26,9 @@ inline llvm::SmallVector<llvm::Type *> typesOf(const llvm::Instruction &instruct
   return types;
 }
 
-struct Decoded {
-  Operation operation;
-  /// The leading operands are values; any others are flags, already read.
-  unsigned numOperands;
-  /// The device's own instruction would not round as required.
-  bool needsRecipe = false;
-};
-
 /// For an element-wise operation that the core has a recipe for.
-std::optional<Decoded> decodeOperation(const llvm::Instruction &instruction);
+/// Its leading operands are values; any others are flags, already read.
+std::optional<Operation> decodeOperation(const llvm::Instruction &instruction);
 
 Operation decodeComparison(const llvm::ICmpInst &compare);
 

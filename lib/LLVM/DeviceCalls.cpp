@@ -60,9 +60,14 @@ bool hasValidConstants(const CallInst &call, DeviceCall kind) {
     return isIn(1, spv::OpGroupNonUniformShuffle, spv::OpGroupNonUniformShuffleDown) ||
            (isIn(1, spv::OpGroupNonUniformIAdd, spv::OpGroupNonUniformLogicalXor) &&
             isIn(2, 0, UINT32_MAX));
-  default:
-    return isIn(0, 0, 2);
+  case DeviceCall::GlobalId:
+  case DeviceCall::LocalId:
+  case DeviceCall::GroupId:
+  case DeviceCall::GroupCount:
+  case DeviceCall::GroupSize:
+    break;
   }
+  return isIn(0, 0, 2);
 }
 
 std::string overloadSuffix(const Type *type) {

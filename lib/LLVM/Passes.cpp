@@ -2,8 +2,9 @@
 
 #include "spvfit/LLVM/Passes.h"
 
-#include "OptimizerFaults.h"
+#include "Stages.h"
 #include "spvfit/LLVM/DeviceCalls.h"
+#include "LLVM/Prepare/OptimizerFaults.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -24,6 +25,10 @@ void internalize(Module &module) {
     else if (!object.isDeclaration())
       object.setLinkage(GlobalValue::InternalLinkage);
   }
+  resolveAliases(module);
+}
+
+void resolveAliases(Module &module) {
   for (GlobalAlias &alias : make_early_inc_range(module.aliases())) {
     alias.replaceAllUsesWith(alias.getAliasee());
     alias.eraseFromParent();

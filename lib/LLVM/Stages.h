@@ -17,6 +17,9 @@ Status checkTypes(const llvm::Module &module, llvm::ArrayRef<llvm::Function *> f
 Status checkGrowth(llvm::ArrayRef<llvm::Function *> functions, const Target &target,
                    const llvm::SmallPtrSetImpl<const llvm::Function *> &inlined);
 
+/// SPIR-V gives a symbol one name.
+void resolveAliases(llvm::Module &module);
+
 /// Vulkan has no pointer that can cross a call, so this inlines every function
 /// that handles one. It also deletes what no kernel reaches.
 Status inlinePointerFunctions(llvm::Module &module, const Target &target);
@@ -28,11 +31,22 @@ adaptKernels(llvm::Module &module, const Target &target,
 
 /// The type of a by-value argument, or null for a buffer or a local one.
 llvm::Type *valueTypeOf(const llvm::Argument &argument);
+/// The scalar or vector that OpenCL C says the argument points to, or null.
+llvm::Type *declaredPointeeOf(const llvm::Argument &argument);
 llvm::Align naturalAlignment(const llvm::Argument &argument, llvm::Type *type);
 
 /// Replaces the kernel by one that loads its by-value arguments from memory,
 /// and that gives workgroup variables their initial values.
 void applyInterface(llvm::Function &kernel, const KernelInfo &info);
+
+/// No API initializes workgroup memory, so this inserts the code that does.
+void initializeWorkgroupVariables(llvm::IRBuilderBase &builder, llvm::Function &kernel);
+
+/// OpenCL has private memory only in functions. This moves such globals into each kernel's frame.
+Status movePrivateGlobals(llvm::Module &module);
+
+/// Whether the size is constant and no loop repeats it, so that one variable can stand for it.
+bool hasFixedPlace(llvm::AllocaInst &allocation);
 
 /// Gives the body, name and uses of `old` to a new function with these parameters.
 llvm::Function *moveBody(llvm::Function &old, llvm::ArrayRef<llvm::Type *> parameters);
@@ -66,7 +80,7 @@ void replaceByTwins(llvm::Module &module, llvm::ArrayRef<llvm::Function *> funct
 /// Moves what depends only on a divisor out of the loops that do not change it.
 void hoistDivisors(llvm::Function &function);
 
-/// For OpenCL: rewrites legal IR that its SPIR-V writers would get wrong.
+/// For OpenCL: rewrites legal IR that LLVM's SPIR-V back end, after the plugin, would get wrong.
 Status adaptToBackEnd(llvm::Module &module);
 
 /// Marks a comparison of pointers that should look at their offsets alone.

@@ -3,11 +3,11 @@
 #include "spvfit/LLVM/Survey.h"
 
 #include "Decode.h"
-#include "PointerAnalysis.h"
 #include "Types.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/LLVM/Legalize.h"
+#include "LLVM/Legalize/PointerAnalysis.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DIBuilder.h>
@@ -33,11 +33,12 @@ void noteAccess(ReportEntry &entry, const Target &target, Instruction &instructi
   if (pointer == nullptr)
     return;
   const unsigned bits = accessBits(instruction);
+  const StorageClass storage = storageClassOf(*getUnderlyingObject(pointer));
   if (instruction.isAtomic())
-    entry.usesAtomic(target, bits);
+    entry.usesAtomic(target, bits,
+                     storage == StorageClass::Workgroup ? storage : StorageClass::Buffer);
   else
-    entry.usesMemory(target, storageClassOf(*getUnderlyingObject(pointer)),
-                     MinAlign(bits, accessAlignmentBits(instruction)));
+    entry.usesMemory(target, storage, MinAlign(bits, accessAlignmentBits(instruction)));
 }
 
 ReportEntry describe(Instruction &instruction, const Target &target) {
@@ -52,10 +53,8 @@ ReportEntry describe(Instruction &instruction, const Target &target) {
     if (!takesLiterals || !isa<ConstantInt>(operand))
       noteType(entry, target, operand->getType());
   noteAccess(entry, target, instruction);
-  if (const std::optional<Decoded> decoded = decodeOperation(instruction)) {
-    entry.usesOperation(target, decoded->operation);
-    entry.lacksInstruction |= decoded->needsRecipe;
-  }
+  if (const std::optional<Operation> operation = decodeOperation(instruction))
+    entry.usesOperation(target, *operation);
   return entry;
 }
 

@@ -59,6 +59,14 @@ std::optional<Scalar> tryScalarOf(const Type *type) {
 
 Scalar scalarOf(const Type *type) { return tryScalarOf(type).value_or(Scalar()); }
 
+Type *typeOf(Scalar scalar, LLVMContext &context) {
+  for (Type *format : {Type::getHalfTy(context), Type::getBFloatTy(context),
+                       Type::getFloatTy(context), Type::getDoubleTy(context)})
+    if (scalarOf(format) == scalar)
+      return format;
+  return IntegerType::get(context, scalar.width);
+}
+
 unsigned laneCount(const Type *type) {
   const auto *vector = dyn_cast<FixedVectorType>(type);
   return vector != nullptr ? vector->getNumElements() : 1;
@@ -94,7 +102,8 @@ unsigned firstMemberOf(Type *aggregate, ArrayRef<unsigned> indices) {
 }
 
 bool isOpaque(const Target &target, const Type *type) {
-  return target.api() == Api::OpenCL && (type->isPointerTy() || type->isTargetExtTy());
+  return (type->isPointerTy() && target.traits().hasPhysicalPointers) ||
+         (type->isTargetExtTy() && target.traits().hasHandles);
 }
 
 bool hasLegalElements(const Target &target, const Type *type) {
@@ -107,12 +116,14 @@ bool isLegalInMemory(const Target &target, const Type *type) {
   if (type->isAggregateType())
     return all_of(type->subtypes(),
                   [&](const Type *member) { return isLegalInMemory(target, member); });
-  return isLegal(target, type) && !type->isIntOrIntVectorTy(1);
+  return isLegal(target, type) && !type->isIntOrIntVectorTy(1) && !type->isPointerTy();
 }
 
 Type *storageTypeFor(const Target &target, Type *type, const DataLayout &layout) {
   if (isLegalInMemory(target, type))
     return type;
+  if (type->isPointerTy())
+    return layout.getIntPtrType(type);
   const uint64_t bits = layout.getTypeAllocSizeInBits(type);
   const uint64_t cellBits =
       std::min<uint64_t>(layout.getABITypeAlign(type).value() * 8, hostWordBits);

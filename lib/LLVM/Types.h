@@ -20,6 +20,7 @@ inline constexpr Scalar pointerScalar = Scalar::integer(64);
 std::optional<Scalar> tryScalarOf(const llvm::Type *type);
 /// The same, for a type that is known to have one.
 Scalar scalarOf(const llvm::Type *type);
+llvm::Type *typeOf(Scalar scalar, llvm::LLVMContext &context);
 unsigned laneCount(const llvm::Type *type);
 /// One lane gives the element type.
 llvm::Type *withLanes(llvm::Type *element, unsigned lanes);
@@ -43,7 +44,8 @@ bool isLegal(const Target &target, const llvm::Type *type);
 /// On OpenCL, a pointer or a handle such as an image: legal, but not a number.
 bool isOpaque(const Target &target, const llvm::Type *type);
 
-/// For any type.
+/// For any type. Memory holds a pointer as an integer: LLVM's back end deduces the types of
+/// pointers from their uses, and gives the objects that hold them wrong sizes.
 bool isLegalInMemory(const Target &target, const llvm::Type *type);
 /// The type itself if it is, else an array of integers of the same size.
 llvm::Type *storageTypeFor(const Target &target, llvm::Type *type, const llvm::DataLayout &layout);

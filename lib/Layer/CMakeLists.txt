@@ -18,14 +18,25 @@ foreach(line IN LISTS types)
 endforeach()
 file(GENERATE OUTPUT StructureSizes.inc CONTENT "${sizes}")
 
+# A cached shader is good only for the build that wrote it, so its key has a digest of the
+# libraries that rewrite.
+set(rewriters spvfitCore spvfitSPIRV spvfitRewrite spvfitCApi)
+list(TRANSFORM rewriters REPLACE .+ "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
+add_custom_command(OUTPUT BuildIdentity.inc
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${files}" -DOUTPUT=BuildIdentity.inc
+    -P ${PROJECT_SOURCE_DIR}/cmake/BuildIdentity.cmake
+  DEPENDS ${rewriters} ${PROJECT_SOURCE_DIR}/cmake/BuildIdentity.cmake
+  VERBATIM)
+
 add_library(spvfitLayer MODULE
+  BuildIdentity.inc
   Cache.cpp
   Chain.cpp
   Descriptors.cpp
   Features.cpp
   Layer.cpp
   Shaders.cpp)
-target_include_directories(spvfitLayer PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(spvfitLayer PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(spvfitLayer PRIVATE spvfit::CApi spvfit::Runtime spvfit::SPIRV)
 target_precompile_headers(spvfitLayer PRIVATE
   <functional> <map> <memory> <mutex> <span> <string> <unordered_map> <variant> <vector>

@@ -3,6 +3,7 @@
 // Reports the emulated features and extensions, and hides them from the driver.
 
 #include "Chain.h"
+#include "Core/Target/Capabilities.h"
 #include "Layer.h"
 #include "spvfit/Runtime/VulkanFeatures.h"
 
@@ -26,7 +27,16 @@ constexpr auto bypasses =
                                      "VK_EXT_shader_object", "VK_EXT_descriptor_buffer"});
 
 bool canEmulate(Capability capability) {
-  return capability != Capability::Float64 && capability != Capability::Int64Atomics;
+  switch (factsOf(capability).subject.kind) {
+  case Subject::Kind::Arithmetic:
+    return capability != Capability::Float64;
+  case Subject::Kind::Storage:
+    return true;
+  case Subject::Kind::Atomics:
+  case Subject::Kind::Subgroups:
+    break;
+  }
+  return false;
 }
 
 void claim(Capability capability, VkBool32 &field) {
@@ -90,14 +100,32 @@ bool isExtensionStructure(VkStructureType type) {
          type == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES;
 }
 
+/// Rewritten shaders have atomics of Device scope, which needs a feature of its own once the
+/// program enables Vulkan's memory model.
+void allowDeviceScope(VkBaseOutStructure &structure, VkBool32 isOffered, Target &target) {
+  auto allow = [&](auto &features) {
+    if (features.vulkanMemoryModel == VK_TRUE) {
+      features.vulkanMemoryModelDeviceScope |= isOffered;
+      target.hasDeviceScope = isOffered == VK_TRUE;
+    }
+  };
+  if (structure.sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES)
+    allow(reinterpret_cast<VkPhysicalDeviceVulkanMemoryModelFeatures &>(structure));
+  else if (structure.sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES)
+    allow(reinterpret_cast<VkPhysicalDeviceVulkan12Features &>(structure));
+}
+
 Target environmentOf(VkPhysicalDevice physical) {
   const Instance &instance = instanceOf(physical);
   VkPhysicalDeviceProperties properties{};
   SPVFIT_NEXT(instance, vkGetPhysicalDeviceProperties)(physical, &properties);
   const uint32_t version = std::min(instance.apiVersion, properties.apiVersion);
   // Whether VK_KHR_spirv_1_4 is enabled is the program's affair.
-  return VK_API_VERSION_MINOR(version) == 1 ? *Target::forEnvironment("vulkan1.1spv1.4")
-                                            : targetForVersion(version);
+  Target target = VK_API_VERSION_MINOR(version) == 1 ? *Target::forEnvironment("vulkan1.1spv1.4")
+                                                     : targetForVersion(version);
+  target.limits = limitsOf(properties.limits);
+  target.isDevice = true;
+  return target;
 }
 
 } // namespace
@@ -114,6 +142,9 @@ VkResult createHidingFeatures(VkPhysicalDevice physical, const VkDeviceCreateInf
                               Device &device,
                               const std::function<VkResult(const VkDeviceCreateInfo &)> &create) {
   VulkanFeatures native;
+  VkPhysicalDeviceVulkanMemoryModelFeatures memoryModel{};
+  memoryModel.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES;
+  memoryModel.pNext = std::exchange(native.chain().pNext, &memoryModel);
   SPVFIT_NEXT(instanceOf(physical), vkGetPhysicalDeviceFeatures2)(physical, &native.chain());
   device.target = environmentOf(physical);
   bool isAnyLeft = false;
@@ -138,7 +169,8 @@ VkResult createHidingFeatures(VkPhysicalDevice physical, const VkDeviceCreateInf
   }
   const Chain chain(info.pNext, [&](VkBaseOutStructure &structure) {
     isAnyLeft = false;
-    forEachFeature(structure, hide);
+    forEachFeatureField(structure, hide);
+    allowDeviceScope(structure, memoryModel.vulkanMemoryModelDeviceScope, device.target);
     return isAnyLeft || !isExtensionStructure(structure.sType);
   });
   hidden.pNext = chain.get();

@@ -3,6 +3,7 @@
 // Holds back the shader modules that the driver cannot take, and rewrites them
 // when a pipeline is made, since only then are their constants known.
 
+#include "CApi/Options.h"
 #include "Chain.h"
 #include "Layer.h"
 #include "spvfit.hpp"
@@ -27,20 +28,21 @@ VkShaderModuleCreateInfo moduleInfoFor(Code code) {
   return {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code.size_bytes(), code.data()};
 }
 
+constexpr const char *buildIdentity =
+#include "BuildIdentity.inc"
+    ;
+
 /// A request to the library, and the cache key that describes it.
 struct Request {
   explicit Request(const Target &target) : key(spvfitVersion()) {
-    const std::string environment(target.environment().name);
-    options.setEnvironment(environment.c_str());
+    options.get()->options.target = target;
     options.freezeDefaults();
-    key.append(" ").append(environment);
-    for (Capability capability : allCapabilities()) {
-      if (!target.has(capability))
-        continue;
-      const std::string name(capabilityName(capability));
-      options.enableCapability(name.c_str());
-      key.append(" ").append(name);
-    }
+    key.append(" ").append(buildIdentity).append(" ").append(target.environment().name);
+    for (Capability capability : allCapabilities())
+      if (target.has(capability))
+        key.append(" ").append(capabilityName(capability));
+    key.append(" " + std::to_string(target.limits.workgroupBytes) +
+               (target.hasDeviceScope ? "" : " no-device-scope"));
   }
 
   void specialize(const VkSpecializationInfo &info) {

@@ -3,34 +3,35 @@ find_library(SPVFIT_MLIR_LIBRARY MLIR HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 
 add_spvfit_library(MLIR
   SOURCES
-    Accesses.cpp
-    Checks.cpp
-    Computations.cpp
-    ControlFlow.cpp
     Decode.cpp
-    EliminateIndex.cpp
-    ExpandArithmetic.cpp
-    ExpandVectors.cpp
-    FlattenAccesses.cpp
-    FlattenMemory.cpp
-    Frontend.cpp
-    Globals.cpp
-    Inline.cpp
     Kernels.cpp
     Legalize.cpp
-    Limits.cpp
-    MergeStores.cpp
     Passes.cpp
+    Routines.cpp
     Support.cpp
     Survey.cpp
-    Translate.cpp
-    TranslateArithmetic.cpp
-    TranslateControl.cpp
-    TranslateGpu.cpp
-    TypeConverter.cpp
-    Views.cpp
-    WordOperations.cpp
-    Words.cpp
+    Convert/Accesses.cpp
+    Convert/Computations.cpp
+    Convert/Globals.cpp
+    Convert/TypeConverter.cpp
+    Convert/WordOperations.cpp
+    Convert/Words.cpp
+    Prepare/Checks.cpp
+    Prepare/ControlFlow.cpp
+    Prepare/EliminateIndex.cpp
+    Prepare/ExpandArithmetic.cpp
+    Prepare/ExpandVectors.cpp
+    Prepare/FlattenAccesses.cpp
+    Prepare/FlattenMemory.cpp
+    Prepare/Inline.cpp
+    Prepare/Limits.cpp
+    Prepare/MergeStores.cpp
+    Prepare/Views.cpp
+    ToLLVM/Frontend.cpp
+    ToLLVM/Translate.cpp
+    ToLLVM/TranslateArithmetic.cpp
+    ToLLVM/TranslateControl.cpp
+    ToLLVM/TranslateGpu.cpp
   PUBLIC spvfit::Core spvfit::SharedLLVM ${SPVFIT_MLIR_LIBRARY}
   PRIVATE spvfit::LLVM)
 

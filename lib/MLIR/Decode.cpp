@@ -64,6 +64,7 @@ constexpr auto rows = std::to_array<Row>({
     {"sgt", Op::Greater, isSigned},
     {"sge", Op::GreaterEqual, isSigned},
     {"math.absi", Op::Abs},
+    {"math.ipowi", Op::Power},
     {"math.ctpop", Op::CountOnes},
     {"math.ctlz", Op::CountLeadingZeros},
     {"math.cttz", Op::CountTrailingZeros},
@@ -106,6 +107,41 @@ std::optional<spvfit::Operation> decode(Operation *op) {
                            scalarOf(op->getResult(0).getType()),
                            roundingOf(op),
                            row->floatClasses};
+}
+
+gpu::AllReduceOperation encodeReduction(GroupOp op) {
+  using enum gpu::AllReduceOperation;
+  switch (op) {
+  case GroupOp::Add:
+    return ADD;
+  case GroupOp::Mul:
+    return MUL;
+  case GroupOp::And:
+    return AND;
+  case GroupOp::Or:
+    return OR;
+  case GroupOp::Xor:
+    return XOR;
+  case GroupOp::SMin:
+    return MINSI;
+  case GroupOp::SMax:
+    return MAXSI;
+  case GroupOp::UMin:
+    return MINUI;
+  case GroupOp::UMax:
+    return MAXUI;
+  }
+  return ADD;
+}
+
+SubgroupOperation decodeSubgroup(Operation *op) {
+  using enum GroupOp;
+  auto reduction = dyn_cast<gpu::SubgroupReduceOp>(op);
+  SubgroupOperation operation{scalarOf(op->getResult(0).getType()), reduction != nullptr};
+  for (GroupOp kind : {Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax})
+    if (reduction && !operation.type.isFloat() && encodeReduction(kind) == reduction.getOp())
+      operation.op = kind;
+  return operation;
 }
 
 } // namespace spvfit::mlirhost

@@ -2,8 +2,8 @@
 //
 // Kernels, their targets, and the host code that launches them.
 
+#include "MLIR/Prepare/Views.h"
 #include "Stages.h"
-#include "Views.h"
 
 namespace spvfit::mlirhost {
 namespace {
@@ -39,6 +39,7 @@ Target completeTarget(const Request &request, const spirv::TargetEnv &environmen
                       : *Target::forEnvironment(environmentName(environment));
   target.maxPushConstantBytes = request.target.maxPushConstantBytes;
   target.limits = request.target.limits;
+  target.isDevice = request.target.isDevice;
   for (Capability capability : allCapabilities()) {
     const auto named = spirv::symbolizeCapability(capabilityName(capability));
     if (request.areCapabilitiesGiven ? request.target.has(capability)

@@ -2,8 +2,9 @@
 //
 // Runs the stages in order.
 
+#include "MLIR/Convert/Words.h"
+#include "Routines.h"
 #include "Stages.h"
-#include "Words.h"
 
 #include <mlir/Dialect/Affine/IR/AffineOps.h>
 #include <mlir/Dialect/Func/Transforms/FuncConversions.h>
@@ -31,7 +32,7 @@ public:
                                 ConversionPatternRewriter &rewriter) const override {
     const auto &converter = *getTypeConverter<LegalTypeConverter>();
     Builder b(op->getLoc(), rewriter);
-    Words words(b, rewriter, converter.options);
+    Words words(b, rewriter, converter);
     const Rewrite r{op, operands, rewriter, converter, converter.options.target, b, words};
     return success(succeeded(convertMemoryOperation(r)) || succeeded(convertGlobal(r)) ||
                    succeeded(convertComputation(r)));
@@ -101,9 +102,9 @@ SmallVector<gpu::LaunchFuncOp> launchesIn(ModuleOp module) {
 }
 
 /// MLIR's SPIR-V conversion reads the workgroup size only from its own attribute.
-void declareEntryPoint(gpu::GPUFuncOp kernel, Api api) {
+void declareEntryPoint(gpu::GPUFuncOp kernel, const Target &target) {
   const DenseI32ArrayAttr size = workgroupSizeOf(kernel);
-  if (kernel.isKernel() && (size || api == Api::OpenCL) &&
+  if (kernel.isKernel() && (size || !target.traits().hasDescriptors) &&
       !kernel->hasAttr(spirv::getEntryPointABIAttrName()))
     kernel->setAttr(spirv::getEntryPointABIAttrName(),
                     spirv::getEntryPointABIAttr(kernel.getContext(),
@@ -130,7 +131,7 @@ LogicalResult prepare(Operation *scope, const Options &options) {
   if (failed(eliminateIndex(scope, options)))
     return failure();
   expandCountedLoops(scope, options);
-  scope->walk([&](gpu::GPUFuncOp kernel) { declareEntryPoint(kernel, options.target.api()); });
+  scope->walk([&](gpu::GPUFuncOp kernel) { declareEntryPoint(kernel, options.target); });
   return success();
 }
 
@@ -144,20 +145,23 @@ void populateLegalizePatterns(const LegalTypeConverter &converter, RewritePatter
 }
 
 void finish(Operation *scope) {
-  if (!simplifyStraightCode(scope)) {
-    simplifyControlFlow(scope);
-    expandWrappingLoops(scope);
-  }
-  IRRewriter rewriter(scope->getContext());
-  DominanceInfo dominance;
-  eliminateCommonSubExpressions(rewriter, dominance, scope);
+  do {
+    if (!simplifyStraightCode(scope))
+      simplifyControlFlow(scope);
+    IRRewriter rewriter(scope->getContext());
+    DominanceInfo dominance;
+    eliminateCommonSubExpressions(rewriter, dominance, scope);
+  } while (shareRoutineCalls(scope));
+  expandWrappingLoops(scope);
 }
 
 LogicalResult convert(Operation *scope, const LegalTypeConverter &converter,
                       const ExtraPatterns &extraPatterns) {
   for (Operation *op : collect(scope))
-    if (failed(checkAtomic(op, converter)) || failed(checkSubgroupOperation(op)))
+    if (failed(checkAtomic(op, converter)) ||
+        failed(checkSubgroupOperation(op, converter.options.target)))
       return failure();
+  warnOfOverlaps(scope, converter);
 
   MLIRContext *context = scope->getContext();
   ConversionTarget target(*context);

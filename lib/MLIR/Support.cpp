@@ -155,11 +155,11 @@ StorageClass storageClassOf(Type memref) {
   return isPrivate ? StorageClass::Private : StorageClass::Buffer;
 }
 
-Attribute memorySpaceFor(MLIRContext *context, StorageClass storage, Api api) {
+Attribute memorySpaceFor(MLIRContext *context, StorageClass storage, const Target &target) {
   using enum spirv::StorageClass;
   if (storage == StorageClass::Buffer)
-    return spirv::StorageClassAttr::get(context,
-                                        api == Api::Vulkan ? StorageBuffer : CrossWorkgroup);
+    return spirv::StorageClassAttr::get(context, target.traits().hasDescriptors ? StorageBuffer
+                                                                                : CrossWorkgroup);
   return spirv::StorageClassAttr::get(context,
                                       storage == StorageClass::Workgroup ? Workgroup : Function);
 }

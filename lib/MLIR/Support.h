@@ -5,6 +5,7 @@
 #ifndef SPVFIT_LIB_MLIR_SUPPORT_H
 #define SPVFIT_LIB_MLIR_SUPPORT_H
 
+#include "Core/Target/Action.h"
 #include "spvfit/Core/Operation.h"
 #include "spvfit/Core/TypePlan.h"
 #include "spvfit/MLIR/Legalize.h"
@@ -96,11 +97,13 @@ int64_t paddedLaneCount(Type element, const Options &options);
 bool isAllZeros(DenseElementsAttr values);
 /// Buffer, Workgroup or Private.
 StorageClass storageClassOf(Type memref);
-Attribute memorySpaceFor(MLIRContext *context, StorageClass storage, Api api);
+Attribute memorySpaceFor(MLIRContext *context, StorageClass storage, const Target &target);
 
 /// Whether each lane of a result depends on the same lane of the operands alone.
 bool isLanewise(Operation *op);
 bool isSubgroupOperation(Operation *op);
+SubgroupOperation decodeSubgroup(Operation *op);
+gpu::AllReduceOperation encodeReduction(GroupOp op);
 /// The core's name for the operation, if it has one.
 std::optional<spvfit::Operation> decode(Operation *op);
 

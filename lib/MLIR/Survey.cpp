@@ -50,6 +50,8 @@ ReportEntry describe(Operation *op, const std::string &path, const Options &opti
         memref && (hasEffect<MemoryEffects::Read>(op) || hasEffect<MemoryEffects::Write>(op)))
       noteAccess(entry, op, memref, options);
   }
+  if (isSubgroupOperation(op))
+    entry.usesSubgroup(options.target, scalarOf(op->getResult(0).getType()));
   // The core is asked about an operation on index only once that has a width.
   auto isIndex = [](Type type) { return getElementTypeOrSelf(type).isIndex(); };
   if (any_of(op->getOperandTypes(), isIndex) || any_of(op->getResultTypes(), isIndex))

@@ -1,30 +1,37 @@
 add_spvfit_library(Rewrite
   SOURCES
-    Accesses.cpp
     Capabilities.cpp
-    Clones.cpp
-    Computations.cpp
-    Decode.cpp
-    FloatModes.cpp
-    FoldConstants.cpp
-    Freeze.cpp
-    Globals.cpp
+    Context.cpp
     Input.cpp
     Limits.cpp
     Output.cpp
-    Place.cpp
-    Pointers.cpp
     Rewrite.cpp
     Rewriter.cpp
-    Roots.cpp
-    StageInterface.cpp
-    Subgroups.cpp
+    Steps.cpp
     Survey.cpp
-    TypeMap.cpp
-    ValueMap.cpp
-    Views.cpp
-    WaitingStores.cpp
-    WordEmitter.cpp
+    Constants/FoldConstants.cpp
+    Constants/Freeze.cpp
+    Constants/Globals.cpp
+    Memory/Accesses.cpp
+    Memory/Atomics.cpp
+    Memory/Origins.cpp
+    Memory/PackedLayout.cpp
+    Memory/Place.cpp
+    Memory/Places.cpp
+    Memory/Pointers.cpp
+    Memory/Roots.cpp
+    Memory/StageInterface.cpp
+    Memory/Views.cpp
+    Memory/WaitingStores.cpp
+    Memory/WorkgroupMemory.cpp
+    Values/Clones.cpp
+    Values/Computations.cpp
+    Values/Decode.cpp
+    Values/FloatModes.cpp
+    Values/Subgroups.cpp
+    Values/TypeMap.cpp
+    Values/ValueMap.cpp
+    Values/WordEmitter.cpp
   PUBLIC spvfit::SPIRV)
 target_precompile_headers(spvfitRewrite PRIVATE
   <algorithm> <functional> <map> <memory> <optional> <set> <span> <string> <unordered_map>

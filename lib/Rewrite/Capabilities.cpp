@@ -1,67 +1,36 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-//
-// The capabilities and extensions that are about types.
 
-#include "Rewriter.h"
+#include "Capabilities.h"
 
-#include <algorithm>
+#include "Memory/Origins.h"
+#include "SPIRV/Capabilities.h"
+#include "Values/Decode.h"
 
 namespace spvfit::rewriter {
 namespace {
 
-constexpr std::string_view storage8 = "SPV_KHR_8bit_storage";
-constexpr std::string_view storage16 = "SPV_KHR_16bit_storage";
-
-struct Row {
+/// A capability of SPIR-V that cannot stay without one of the table's.
+struct Dependent {
   spv::Capability declared;
-  /// What the target must have for it to stay.
   Capability needs;
-  std::string_view extension = {};
   /// What it implies, and the module may still use without it.
   std::optional<spv::Capability> implies = {};
 };
 
-constexpr auto rows = std::to_array<Row>({
-    {spv::CapabilityInt64Atomics, Capability::Int64Atomics},
-    {spv::CapabilityInt64ImageEXT, Capability::Int64, "SPV_EXT_shader_image_int64"},
+constexpr auto dependents = std::to_array<Dependent>({
+    {spv::CapabilityInt64ImageEXT, Capability::Int64},
     {spv::CapabilityDotProductInput4x8Bit, Capability::Int8},
-    {spv::CapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR,
-     Capability::Int8,
-     {},
+    {spv::CapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR, Capability::Int8,
      spv::CapabilityWorkgroupMemoryExplicitLayoutKHR},
-    {spv::CapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR,
-     Capability::Int16,
-     {},
+    {spv::CapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR, Capability::Int16,
      spv::CapabilityWorkgroupMemoryExplicitLayoutKHR},
-    {spv::CapabilityUniformAndStorageBuffer8BitAccess,
-     Capability::UniformAndStorageBuffer8BitAccess, storage8,
-     spv::CapabilityStorageBuffer8BitAccess},
-    {spv::CapabilityUniformAndStorageBuffer16BitAccess,
-     Capability::UniformAndStorageBuffer16BitAccess, storage16,
-     spv::CapabilityStorageBuffer16BitAccess},
-    {spv::CapabilityStorageBuffer8BitAccess, Capability::StorageBuffer8BitAccess, storage8},
-    {spv::CapabilityStorageBuffer16BitAccess, Capability::StorageBuffer16BitAccess, storage16},
-    {spv::CapabilityStoragePushConstant8, Capability::StoragePushConstant8, storage8},
-    {spv::CapabilityStoragePushConstant16, Capability::StoragePushConstant16, storage16},
-    {spv::CapabilityStorageInputOutput16, Capability::StorageInputOutput16, storage16},
-    {spv::CapabilityInt8, Capability::Int8},
-    {spv::CapabilityInt16, Capability::Int16},
-    {spv::CapabilityInt64, Capability::Int64},
-    {spv::CapabilityFloat16, Capability::Float16},
-    {spv::CapabilityFloat64, Capability::Float64},
 });
 
-struct NativeType {
-  Scalar scalar;
-  spv::Capability capability;
-  /// An older way to ask for the type.
-  std::string_view extension = {};
-};
-constexpr auto nativeTypes = std::to_array<NativeType>({
-    {Scalar::integer(8), spv::CapabilityInt8},
-    {Scalar::integer(16), spv::CapabilityInt16, "SPV_AMD_gpu_shader_int16"},
-    {Scalar::integer(64), spv::CapabilityInt64},
-    {Scalar::f16(), spv::CapabilityFloat16, "SPV_AMD_gpu_shader_half_float"},
+/// Likewise. AMD's are older ways to ask for a type.
+constexpr auto dependentExtensions = std::to_array<std::pair<std::string_view, Capability>>({
+    {"SPV_EXT_shader_image_int64", Capability::Int64},
+    {"SPV_AMD_gpu_shader_int16", Capability::Int16},
+    {"SPV_AMD_gpu_shader_half_float", Capability::Float16},
 });
 
 auto declares(spv::Capability capability) {
@@ -81,49 +50,105 @@ bool hasType(const spirv::Module &module, Scalar scalar) {
   });
 }
 
-void fitExtension(spirv::Builder &builder, std::string_view extension, unsigned coreSinceMinor) {
-  spirv::Module &module = builder.module;
-  const bool isUsed = std::ranges::any_of(rows, [&](const Row &row) {
-    return row.extension == extension &&
-           std::ranges::any_of(module.capabilities, declares(row.declared));
+bool isDeclared(const spirv::Module &module, Capability capability) {
+  return std::ranges::any_of(module.capabilities, declares(spirv::declarationOf(capability)));
+}
+
+/// Any one of the features behind a declaration allows it.
+bool mayDeclare(const Target &target, Capability capability) {
+  return std::ranges::any_of(allCapabilities(), [&](Capability other) {
+    return spirv::declarationOf(other) == spirv::declarationOf(capability) && target.has(other);
   });
-  if (!isUsed)
-    std::erase_if(module.extensions, names(extension));
-  else if (module.minorVersion < coreSinceMinor)
-    builder.requireExtension(extension);
+}
+
+/// Several features may stand behind one declaration, and the first is its own.
+bool isOwnDeclaration(Capability capability) {
+  return capability == *std::ranges::find(allCapabilities(), spirv::declarationOf(capability),
+                                          spirv::declarationOf);
+}
+
+void fitExtensions(spirv::Builder &builder, const Target &target) {
+  spirv::Module &module = builder.module;
+  for (const auto &[extension, needs] : dependentExtensions)
+    if (!target.has(needs))
+      std::erase_if(module.extensions, names(extension));
+  std::set<std::string_view> used;
+  for (Capability capability : allCapabilities())
+    if (isDeclared(module, capability)) {
+      builder.requireCapability(capability);
+      used.insert(factsOf(capability).spirvExtension.name);
+    }
+  for (Capability capability : allCapabilities())
+    if (const std::string_view extension = factsOf(capability).spirvExtension.name;
+        !used.contains(extension))
+      std::erase_if(module.extensions, names(extension));
 }
 
 } // namespace
 
 std::set<Capability> declaredAndLacking(const spirv::Module &module, const Target &target) {
   std::set<Capability> lacking;
-  for (const Row &row : rows)
+  for (Capability capability : allCapabilities())
+    if (isDeclared(module, capability) && !mayDeclare(target, capability) &&
+        isOwnDeclaration(capability))
+      lacking.insert(capability);
+  for (const Dependent &row : dependents)
     if (!target.has(row.needs) && std::ranges::any_of(module.capabilities, declares(row.declared)))
       lacking.insert(row.needs);
-  for (const NativeType &type : nativeTypes)
-    if (!target.hasScalar(type.scalar) &&
-        std::ranges::any_of(module.extensions, names(type.extension)))
-      lacking.insert(std::ranges::find(rows, type.capability, &Row::declared)->needs);
+  for (const auto &[extension, needs] : dependentExtensions)
+    if (!target.has(needs) && std::ranges::any_of(module.extensions, names(extension)))
+      lacking.insert(needs);
+  return lacking;
+}
+
+StorageClass memoryOf(const Input &input, Id pointer) {
+  return input.typeOf(pointer).storage == spv::StorageClassWorkgroup ? StorageClass::Workgroup
+                                                                     : StorageClass::Buffer;
+}
+
+std::optional<Capability> lackedBy(const Input &input, const Target &target,
+                                   const Instruction &instruction) {
+  if (isAtomic(instruction.opcode) &&
+      input.pointeeOf(idAt(instruction, 0)).scalar == Scalar::integer(64)) {
+    const Capability needed = capabilityForAtomics(memoryOf(input, idAt(instruction, 0)));
+    if (!target.has(needed))
+      return mayDeclare(target, needed) ? needed : Capability::Int64Atomics;
+  } else if (const auto subgroup = decodeSubgroup(input, instruction)) {
+    const Scalar type = subgroup->operation.type;
+    if (target.hasScalar(type) && !target.hasSubgroupOperations(type))
+      return Capability::SubgroupExtendedTypes;
+  }
+  return std::nullopt;
+}
+
+std::set<Capability> lackedBy(const Input &input, const Target &target) {
+  std::set<Capability> lacking = declaredAndLacking(input.module, target);
+  for (const spirv::Function &function : input.module.functions)
+    forEachInBody(function, [&](const Instruction &instruction) {
+      if (const std::optional<Capability> needed = lackedBy(input, target, instruction))
+        lacking.insert(*needed);
+    });
   return lacking;
 }
 
 void fitCapabilities(spirv::Builder &builder, const Target &target) {
   spirv::Module &module = builder.module;
-  // Rows come before those that they imply.
-  for (const Row &row : rows)
+  for (const Dependent &row : dependents)
     if (!target.has(row.needs) && std::erase_if(module.capabilities, declares(row.declared)) != 0 &&
         row.implies)
       builder.requireCapability(*row.implies);
-  // A type that was only stored before is computed with now.
-  for (const NativeType &type : nativeTypes) {
-    if (!target.hasScalar(type.scalar))
-      std::erase_if(module.extensions, names(type.extension));
-    else if (hasType(module, type.scalar))
-      builder.requireCapability(type.capability);
+  for (Capability capability : allCapabilities()) {
+    const CapabilityFacts &facts = factsOf(capability);
+    if (!mayDeclare(target, capability)) {
+      if (std::erase_if(module.capabilities, declares(spirv::declarationOf(capability))) != 0 &&
+          target.has(facts.implies))
+        builder.requireCapability(facts.implies);
+    } else if (facts.subject.kind == Subject::Kind::Arithmetic &&
+               hasType(module, facts.subject.type)) {
+      builder.requireCapability(capability); // A type that was only stored is computed with now.
+    }
   }
-  fitExtension(builder, storage8, 5);
-  fitExtension(builder, storage16, 3);
-  fitExtension(builder, "SPV_EXT_shader_image_int64", 0);
+  fitExtensions(builder, target);
 }
 
 } // namespace spvfit::rewriter

@@ -109,15 +109,32 @@ bool Input::hasFixedSize(const Type &outer) const {
   return std::ranges::all_of(outer.members, [&](Id member) { return hasFixedSize(type(member)); });
 }
 
-uint64_t Input::packedBytes(const Type &outer, unsigned smallest) const {
-  if (outer.isNumber() && outer.lanes == 0)
-    return std::max(outer.scalar.bytesInMemory(), smallest);
-  uint64_t bytes = 0;
+bool Input::isMadeOfNumbers(const Type &outer) const {
+  if (outer.isArray())
+    return isMadeOfNumbers(type(outer.element));
+  return outer.isNumber() ||
+         (outer.is(spv::OpTypeStruct) && std::ranges::all_of(outer.members, [&](Id member) {
+            return isMadeOfNumbers(type(member));
+          }));
+}
+
+uint64_t Input::countScalars(const Type &outer) const {
+  if (outer.isNumber())
+    return uint64_t{std::max(outer.lanes, 1U)} * std::max(outer.columns, 1U);
+  uint64_t count =
+      outer.isArray() ? numChildren(outer).value_or(0) * countScalars(type(outer.element)) : 0;
   for (Id member : outer.members)
-    bytes += packedBytes(type(member), smallest);
-  if (outer.isArray() || outer.isNumber())
-    bytes = numChildren(outer).value_or(0) * packedBytes(type(outer.element), smallest);
-  return bytes;
+    count += countScalars(type(member));
+  return std::min<uint64_t>(count, UINT32_MAX);
+}
+
+unsigned Input::narrowestBits(const Type &outer) const {
+  unsigned bits = 32;
+  contains(outer, [&](const Type &number) {
+    bits = std::min(bits, number.scalar.bytesInMemory() * 8);
+    return false;
+  });
+  return bits;
 }
 
 bool Input::contains(const Type &outer, const std::function<bool(const Type &)> &accept) const {
@@ -157,6 +174,11 @@ std::string Input::describe(const Type &described) const {
 
 std::string Input::instructionSet(const Instruction &instruction) const {
   return spirv::readString(definition(idAt(instruction, 0)).operands);
+}
+
+bool Input::isGlsl(const Instruction &instruction, uint32_t first, uint32_t last) const {
+  return instruction.opcode == spv::OpExtInst && wordAt(instruction, 1) >= first &&
+         wordAt(instruction, 1) <= last && instructionSet(instruction) == "GLSL.std.450";
 }
 
 void Input::followLines(const Instruction &instruction, Location &location) const {

@@ -74,8 +74,11 @@ public:
   /// Members, elements, columns or lanes. Empty if only known at run time.
   std::optional<uint32_t> numChildren(const Type &type) const;
   bool hasFixedSize(const Type &outer) const;
-  /// The size without any padding, if each scalar takes at least `smallest` bytes.
-  uint64_t packedBytes(const Type &outer, unsigned smallest = 1) const;
+  /// Whether lanes can stand for all of it. A float of an unknown format is no number, for one.
+  bool isMadeOfNumbers(const Type &outer) const;
+  uint64_t countScalars(const Type &outer) const;
+  /// The room that the narrowest number in it takes, up to a word.
+  unsigned narrowestBits(const Type &outer) const;
   /// Whether `accept` holds for a number in the type. Pointers are not followed.
   bool contains(const Type &outer, const std::function<bool(const Type &)> &accept) const;
 
@@ -85,6 +88,8 @@ public:
   std::string describe(const Type &described) const;
   /// The set that an OpExtInst belongs to.
   std::string instructionSet(const Instruction &instruction) const;
+  /// Whether it is an instruction of GLSL.std.450 with a number in this range.
+  bool isGlsl(const Instruction &instruction, uint32_t first, uint32_t last) const;
   /// Moves `location` if the instruction is OpLine or OpNoLine.
   void followLines(const Instruction &instruction, Location &location) const;
 

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-//
-// The limits on types, and on how large a module may become.
+
+#include "Limits.h"
 
 #include "spvfit/Core/Limits.h"
-#include "Rewriter.h"
 
 namespace spvfit::rewriter {
 
@@ -30,7 +29,7 @@ Status checkTypeExtents(const spirv::Module &module) {
   return Success{};
 }
 
-uint64_t Rewriter::estimateSize(OutputEstimate &estimate, const Instruction &instruction) {
+uint64_t Growth::estimateSize(OutputEstimate &estimate, const Instruction &instruction) {
   const spv::Op opcode = instruction.opcode;
   if (!isAffected(instruction))
     return 1;
@@ -40,31 +39,32 @@ uint64_t Rewriter::estimateSize(OutputEstimate &estimate, const Instruction &ins
   const bool isAccess =
       opcode == spv::OpLoad || opcode == spv::OpStore || opcode == spv::OpCopyMemory;
   // Only in flattened memory is an aggregate taken apart.
-  if (isAccess && (isFlat(idAt(instruction, 0)) ||
-                   (opcode == spv::OpCopyMemory && isFlat(idAt(instruction, 1)))))
-    return estimate.ofMove(
-        Scalar::integer(8),
-        std::min<uint64_t>(input.packedBytes(input.pointeeOf(idAt(instruction, 0)), 4) / 4,
-                           UINT32_MAX));
+  if (isAccess && (places.isFlat(idAt(instruction, 0)) ||
+                   (opcode == spv::OpCopyMemory && places.isFlat(idAt(instruction, 1)))))
+    return estimate.ofMove(Scalar::integer(8),
+                           input.countScalars(input.pointeeOf(idAt(instruction, 0))));
   uint64_t size = 1;
   for (const Shape &shape : instruction.type ? shapesOf(instruction) : std::vector<Shape>())
     if (shape.scalar.width != 0)
-      size = std::max(size, estimate.ofMove(shape.scalar, shape.numLanes()));
+      size =
+          std::max(size, shape.scalar.isFloat() && opcode >= spv::OpFAdd && opcode <= spv::OpDot
+                             ? estimate.ofOperation(floatArithmetic(shape.scalar), shape.numLanes())
+                             : estimate.ofMove(shape.scalar, shape.numLanes()));
   return size;
 }
 
-Status Rewriter::checkGrowth() {
+Status Growth::check() {
   OutputEstimate estimate(target);
   uint64_t total = 0;
   for (const spirv::Function &function : input.module.functions)
     for (const spirv::Block &block : function.blocks)
       for (const Instruction &instruction : block.instructions) {
-        input.followLines(instruction, location);
+        input.followLines(instruction, job.location);
         total += estimateSize(estimate, instruction);
         if (const Status status = OutputEstimate::check(total); !status)
           return refuse(instruction, status.error().message);
       }
-  location = {};
+  job.location = {};
   return Success{};
 }
 

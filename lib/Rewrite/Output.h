@@ -45,9 +45,13 @@ public:
   spirv::Module module;
   spirv::Builder builder{module};
   Instructions *list = &module.globals;
+  /// The one that is being written.
+  Id function;
+  /// Set once an atomic that the input did not have has that scope.
+  bool hasAddedDeviceScope = false;
   /// Set once a specialization constant has needed an opcode that it cannot have.
   bool hasInvalidConstant = false;
-  /// Set once a result has not matched its type, in a module that was not validated.
+  /// Set once a result has not matched its type, which takes an invalid module or a fault of ours.
   bool isMalformed = false;
 
 private:

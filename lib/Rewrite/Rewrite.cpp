@@ -2,6 +2,10 @@
 
 #include "spvfit/Rewrite/Rewrite.h"
 
+#include "Capabilities.h"
+#include "Constants/Freeze.h"
+#include "Limits.h"
+#include "Memory/WorkgroupMemory.h"
 #include "Rewriter.h"
 #include "spvfit/SPIRV/Parse.h"
 #include "spvfit/SPIRV/Tools.h"
@@ -42,6 +46,32 @@ Result<BlockLayout> validateInput(const spirv::Words &words, const Target &targe
   return BlockLayout::Scalar;
 }
 
+/// For what should happen only to an invalid module. The validator says whose fault it is.
+Diagnostic blame(Diagnostic failure, const spirv::Words &words, const Target &target) {
+  const Result<spirv::Parsed> parsed = spirv::parse(words);
+  if (!parsed || parsed->hasExtendedTypes)
+    failure.message = "the module is invalid: " + failure.message;
+  else if (const Result<BlockLayout> valid = validateInput(words, target); !valid)
+    return valid.error();
+  else
+    failure.message =
+        "a valid module could not be rewritten, which is a fault in spvfit: " + failure.message;
+  return failure;
+}
+
+Status validateOutput(const spirv::Words &words, const rewriter::Input &input, bool isExtended,
+                      const Target &target, BlockLayout layout) {
+  const Status valid = spirv::validate(words, target, layout);
+  if (valid)
+    return valid;
+  // Only the output of an extended module can be validated, and freezing may spoil any.
+  const bool isInputsFault =
+      isExtended || !spirv::validate(input.module.serialize(), target, layout);
+  return Diagnostic{(isInputsFault ? "the module is invalid once it is rewritten: "
+                                   : "the output failed validation, which is a fault in spvfit: ") +
+                    valid.error().message};
+}
+
 Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOptions &options) {
   const spirv::Words words = inHostOrder(original);
   const Target &target = options.target;
@@ -52,6 +82,7 @@ Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOpti
     return status.error();
   if (const Status status = rewriter::checkTypeExtents(parsed->module); !status)
     return status.error();
+
   // Not every validator knows extended types, so then only the output is checked.
   const bool isExtended = parsed->hasExtendedTypes;
   const Result<BlockLayout> layout = isExtended || options.validation == Validation::None
@@ -63,24 +94,28 @@ Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOpti
     return status.error();
 
   rewriter::Input input(std::move(parsed->module));
-  rewriter::Rewriter host(input, target);
+  rewriter::Job job(input, target);
+  rewriter::Scope functions(job, {});
+  rewriter::Rewriter host(functions);
   const bool fits = !isExtended && host.fits();
   if (Report *report = options.report) {
     *report = {.target = target, .hasForeignTypes = isExtended, .isCounted = fits};
     if (!fits)
       host.reportTo(*report);
   }
-  if (fits && options.frozenConstants.empty() && !options.freezesDefaults)
-    return Rewritten{original};
-  Result<Rewritten> rewritten = fits ? Rewritten{input.module.serialize()} : host.run();
-  if (!rewritten || (options.validation != Validation::InputAndOutput && !isExtended))
-    return rewritten;
-  if (const Status valid = spirv::validate(rewritten->words, target, *layout); !valid) {
-    const char *suspect = isExtended || !options.frozenConstants.empty()
-                              ? "the module is invalid once it is rewritten: "
-                              : "the output failed validation, which is a fault in spvfit: ";
-    return Diagnostic{suspect + valid.error().message};
-  }
+  const bool isUnchanged = fits && options.frozenConstants.empty() && !options.freezesDefaults;
+  Result<Rewritten> rewritten =
+      fits ? Rewritten{isUnchanged ? original : input.module.serialize()} : host.run();
+  if (!rewritten)
+    return job.output.isMalformed ? blame(rewritten.error(), words, target) : rewritten;
+  if (!isUnchanged && (options.validation == Validation::InputAndOutput || isExtended))
+    if (const Status valid = validateOutput(rewritten->words, input, isExtended, target, *layout);
+        !valid)
+      return valid.error();
+  if (const Status room =
+          rewriter::checkWorkgroupMemory(fits ? input.module : job.output.module, target);
+      !room)
+    return room.error();
   return rewritten;
 }
 
@@ -96,7 +131,9 @@ bool needsRewriting(const spirv::Words &words, const Target &target) {
       if (!rewriter::checkTypeExtents(parsed->module))
         return true;
       rewriter::Input input(std::move(parsed->module));
-      return parsed->hasExtendedTypes || !rewriter::Rewriter(input, target).fits();
+      rewriter::Job job(input, target);
+      rewriter::Scope functions(job, {});
+      return parsed->hasExtendedTypes || !rewriter::Rewriter(functions).fits();
     } catch (const std::out_of_range &) {
       return true;
     }
@@ -115,8 +152,8 @@ Result<Rewritten> rewrite(const spirv::Words &words, const RewriteOptions &optio
   try {
     return rewriteChecked(words, options);
   } catch (const std::out_of_range &) {
-    return Diagnostic{
-        "the module is invalid: an operand is missing, undefined or of the wrong kind"};
+    return blame({"an operand is missing, undefined or of the wrong kind"}, inHostOrder(words),
+                 options.target);
   }
 }
 

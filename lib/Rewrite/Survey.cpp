@@ -2,7 +2,9 @@
 
 #include "Survey.h"
 
-#include "Rewriter.h"
+#include "Capabilities.h"
+#include "Core/Target/Capabilities.h"
+#include "Values/Decode.h"
 #include "spvfit/SPIRV/Tools.h"
 
 #include <algorithm>
@@ -27,7 +29,7 @@ bool divides(spv::Op opcode) {
 
 Survey::Survey(const Input &input, Roots &roots, Report &report)
     : input(input), roots(roots), report(report) {
-  report.capabilities = declaredAndLacking(input.module, report.target);
+  report.capabilities = lackedBy(input, report.target);
   for (const spirv::Function &function : input.module.functions) {
     const Id id = function.id();
     // glslang appends the parameters' types to a name.
@@ -62,12 +64,14 @@ ReportEntry Survey::describe(const Instruction &instruction, const Location &loc
   keepDeclaredNeeds(entry);
 
   if (isAtomic(opcode))
-    entry.usesAtomic(report.target, input.pointeeOf(idAt(instruction, 0)).scalar.width);
+    entry.usesAtomic(report.target, input.pointeeOf(idAt(instruction, 0)).scalar.width,
+                     memoryOf(input, idAt(instruction, 0)));
+  else if (const std::optional<SubgroupInstruction> subgroup = decodeSubgroup(input, instruction))
+    entry.usesSubgroup(report.target, subgroup->operation.type);
   else if (opcode == spv::OpLoad || opcode == spv::OpStore || opcode == spv::OpCopyMemory)
     noteAccess(entry, instruction);
   entry.isDivision = divides(opcode);
-  entry.lacksInstruction |=
-      needsWordOperands(opcode) && input.typeOf(idAt(instruction, 0)).scalar.width != 32;
+  entry.lacksInstruction |= needsWordOperands(input, instruction);
   return entry;
 }
 
@@ -78,10 +82,10 @@ void Survey::keepDeclaredNeeds(ReportEntry &entry) const {
       entry.needs.insert(need);
       continue;
     }
-    const std::string_view width = need == Capability::Int8 ? "8" : "16";
     for (Capability declared : report.capabilities)
-      if (declared >= Capability::StorageBuffer8BitAccess &&
-          capabilityName(declared).find(width) != std::string_view::npos)
+      if (const Subject &stored = factsOf(declared).subject;
+          stored.kind == Subject::Kind::Storage &&
+          stored.type.width == factsOf(need).subject.type.width)
         entry.needs.insert(declared);
   }
 }

@@ -6,7 +6,7 @@
 #ifndef SPVFIT_LIB_REWRITE_SURVEY_H
 #define SPVFIT_LIB_REWRITE_SURVEY_H
 
-#include "Roots.h"
+#include "Memory/Roots.h"
 #include "spvfit/Core/Report.h"
 
 #include <unordered_map>

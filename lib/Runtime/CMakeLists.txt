@@ -1,9 +1,9 @@
 add_spvfit_library(Runtime
   SOURCES
-    BuiltInProfiles.cpp
-    ChooseDevice.cpp
-    Dispatch.cpp
-    ParseProfile.cpp
-    VulkanFeatures.cpp
+    Devices/BuiltInProfiles.cpp
+    Devices/ParseProfile.cpp
+    Devices/VulkanFeatures.cpp
+    Dispatch/ChooseDevice.cpp
+    Dispatch/Dispatch.cpp
   PUBLIC spvfit::SPIRV Vulkan::Headers
   PRIVATE nlohmann_json::nlohmann_json)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "spvfit/SPIRV/Builder.h"
+#include "Capabilities.h"
 
 #include <algorithm>
 
@@ -23,18 +24,30 @@ void Builder::requireCapability(spv::Capability capability) {
   addOnce(module.capabilities, spv::OpCapability, {capability});
 }
 
+void Builder::requireCapability(Capability capability) {
+  if (const spv::Capability declaration = declarationOf(capability);
+      declaration != spv::CapabilityMax)
+    requireCapability(declaration);
+  if (const Extension &extension = factsOf(capability).spirvExtension;
+      module.minorVersion < extension.coreSinceMinor)
+    requireExtension(extension.name);
+}
+
 void Builder::requireExtension(std::string_view name) {
   addOnce(module.extensions, spv::OpExtension, withString({}, name));
 }
 
-Id Builder::glslInstructions() {
+Id Builder::importInstructions(std::string_view set) {
   for (const Instruction &import : module.imports)
-    if (!glsl && readString(import.operands) == "GLSL.std.450")
-      glsl = import.result;
-  if (!glsl) {
-    glsl = module.newId();
-    module.imports.push_back({spv::OpExtInstImport, {}, glsl, withString({}, "GLSL.std.450")});
-  }
+    if (readString(import.operands) == set)
+      return import.result;
+  module.imports.push_back({spv::OpExtInstImport, {}, module.newId(), withString({}, set)});
+  return module.imports.back().result;
+}
+
+Id Builder::glslInstructions() {
+  if (!glsl)
+    glsl = importInstructions("GLSL.std.450");
   return glsl;
 }
 
@@ -60,6 +73,14 @@ void Builder::forgetRemoved() {
     isPresent[global.result.value] = true;
   std::erase_if(declared, [&](const auto &entry) { return !isPresent[entry.second.value]; });
   wordTypeId = {};
+}
+
+Id Builder::scalarType(Scalar scalar, bool computes) {
+  if (const std::optional<Capability> needed = capabilityForArithmetic(scalar); needed && computes)
+    requireCapability(*needed);
+  if (scalar.isFloat())
+    return declare(spv::OpTypeFloat, {}, {scalar.width});
+  return scalar.width == 1 ? boolType() : integerType(scalar.width);
 }
 
 Id Builder::wordType() {

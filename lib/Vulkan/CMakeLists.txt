@@ -1,8 +1,8 @@
 add_spvfit_library(Vulkan
   SOURCES
-    Declarations.cpp
-    FunctionWriter.cpp
     LoopExits.cpp
+    ShaderDeclarations.cpp
+    ShaderWriter.cpp
     Structurize.cpp
     Tighten.cpp
     WriteArithmetic.cpp

@@ -2,20 +2,20 @@
 //
 // Builtin variables, subgroup operations and the other device calls.
 
-#include "FunctionWriter.h"
+#include "ShaderWriter.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 
 using namespace llvm;
 
 namespace spvfit {
 
-Id FunctionWriter::loadBuiltin(spv::BuiltIn builtin, Id type) {
+Id ShaderWriter::loadBuiltin(spv::BuiltIn builtin, Id type) {
   const Id variable = declarations.builtinVariable(builtin, type);
   result.interface.insert(variable);
   return emit(spv::OpLoad, type, {variable});
 }
 
-void FunctionWriter::writeSubgroupOperation(CallInst &call) {
+void ShaderWriter::writeSubgroupOperation(CallInst &call) {
   const auto opcode = static_cast<spv::Op>(immediateOf(call, 1));
   const Id scope = builder.word(spv::ScopeSubgroup);
   const Id value = idOf(call.getArgOperand(0));
@@ -34,7 +34,7 @@ void FunctionWriter::writeSubgroupOperation(CallInst &call) {
   }
 }
 
-void FunctionWriter::writeDeviceCall(CallInst &call) {
+void ShaderWriter::writeDeviceCall(CallInst &call) {
   auto readAxis = [&](spv::BuiltIn builtin) {
     define(call, spv::OpCompositeExtract,
            {loadBuiltin(builtin, builder.vectorType(builder.wordType(), 3)), immediateOf(call, 0)});
@@ -56,12 +56,11 @@ void FunctionWriter::writeDeviceCall(CallInst &call) {
     const uint32_t axis = immediateOf(call, 0);
     const std::optional<WorkgroupSize> &required = kernel->requiredWorkgroupSize;
     define(call, spv::OpCopyObject,
-           {required ? builder.word((*required)[axis])
-                     : declarations.specializationConstant(axis, 1)});
+           {required ? builder.word((*required)[axis]) : shader.specializationConstant(axis, 1)});
     break;
   }
   case DeviceCall::WorkDimensions:
-    define(call, spv::OpCopyObject, {declarations.specializationConstant(workDimensionsSpecId, 0)});
+    define(call, spv::OpCopyObject, {shader.specializationConstant(workDimensionsSpecId, 0)});
     break;
   case DeviceCall::Barrier:
     writeBarrier(immediateOf(call, 0));

@@ -2,7 +2,7 @@
 
 #include "spvfit/Vulkan/Writer.h"
 
-#include "FunctionWriter.h"
+#include "ShaderWriter.h"
 #include "spvfit/LLVM/Legalize.h"
 #include "spvfit/LLVM/Passes.h"
 #include "spvfit/SPIRV/Cleanup.h"
@@ -25,7 +25,7 @@ void declareEntryPoint(spirv::Module &module, const KernelInfo &kernel,
 }
 
 /// The builtin overrides the LocalSize of every entry point in the module.
-void declareWorkgroupSize(Declarations &declarations) {
+void declareWorkgroupSize(ShaderDeclarations &declarations) {
   spirv::Builder &builder = declarations.builder;
   spirv::Operands axes;
   for (uint32_t axis = 0; axis < 3; ++axis)
@@ -33,13 +33,6 @@ void declareWorkgroupSize(Declarations &declarations) {
   const Id size = builder.declareDistinct(spv::OpSpecConstantComposite,
                                           builder.vectorType(builder.wordType(), 3), axes);
   builder.decorate(size, spv::DecorationBuiltIn, {spv::BuiltInWorkgroupSize});
-}
-
-/// What the writer's patterns can leave unused.
-bool mayBeLeftOver(const spirv::Instruction &instruction) {
-  const spv::Op opcode = instruction.opcode;
-  const bool isComputation = opcode >= spv::OpVectorShuffle && opcode <= spv::OpBitCount;
-  return isComputation || opcode == spv::OpExtInst || opcode == spv::OpConstant;
 }
 
 } // namespace
@@ -52,7 +45,7 @@ Result<spirv::Words> writeVulkanSpirv(Module &module, const Reflection &reflecti
       {spv::OpMemoryModel, {}, {}, {spv::AddressingModelLogical, spv::MemoryModelGLSL450}});
   spirv::Builder builder(output);
   builder.requireCapability(spv::CapabilityShader);
-  Declarations declarations(builder, target);
+  ShaderDeclarations declarations(builder, target);
   if (reflection.specializesWorkgroupSize)
     declareWorkgroupSize(declarations);
 
@@ -66,14 +59,14 @@ Result<spirv::Words> writeVulkanSpirv(Module &module, const Reflection &reflecti
         std::ranges::find(reflection.kernels, function->getName().str(), &KernelInfo::name);
     const KernelInfo *info = kernel != reflection.kernels.end() ? &*kernel : nullptr;
     const Result<WrittenFunction> result =
-        FunctionWriter(*function, info, declarations, written).run();
+        ShaderWriter(*function, info, declarations, written).run();
     if (!result)
       return result.error();
     written[function] = *result;
     if (info != nullptr)
       declareEntryPoint(output, *info, *result);
   }
-  spirv::removeDeadInstructions(output, mayBeLeftOver);
+  removeLeftovers(output);
   spirv::narrowLoads(builder, [](const spirv::Instruction &) { return true; });
   return output.serialize();
 }

@@ -106,7 +106,10 @@ Terms resultsOf(Problem &problem, const Operation &operation, const Terms &opera
   case Op::Resize: return {resized(a, operation.result.width, sign)};
   case Op::IntToFloat: case Op::FloatToInt: case Op::FloatToIntSaturating: case Op::ConvertFloat:
   case Op::FloatNegate: case Op::FloatAbs: case Op::CopySign: case Op::FloatClass:
-  case Op::SplitExponent: case Op::ScaleExponent: case Op::FloatRem:
+  case Op::SplitExponent: case Op::ScaleExponent: case Op::FloatRem: case Op::FloatArithmetic:
+  // These only name recipes that RecipeClaims.cpp states directly, or compose the ones above.
+  case Op::Negate: case Op::Not: case Op::Sign: case Op::Clamp: case Op::Power:
+  case Op::InsertField: case Op::ExtractField: case Op::FindLowestOne: case Op::FindHighestBit:
     break;
   }
   // clang-format on

@@ -58,7 +58,7 @@ Status legalize(Module &module, StringRef parameters) {
   return result ? Status(Success{}) : result.error();
 }
 
-/// The command mends these in the back end's output, which a pass never sees.
+/// The command has a writer of its own, but a pass leaves that to LLVM's back end.
 void warnOfStoredAddresses(const Module &module) {
   for (const GlobalVariable &table : module.globals())
     if (table.hasInitializer() &&

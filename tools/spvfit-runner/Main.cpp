@@ -6,12 +6,15 @@
 //   spvfit-runner vulkan|opencl REPLY REQUEST   runs a dispatch
 //
 // REPLY gets the encoded answer or, with exit status 1, a message.
+// Standard input is a pipe that spvfit holds open, so its end means that spvfit has gone.
 
 #include "Devices.h"
 
 #include <fstream>
 #include <iostream>
 #include <sstream>
+#include <thread>
+#include <unistd.h>
 
 using namespace spvfit;
 
@@ -31,6 +34,12 @@ int main(int argc, char **argv) {
     std::cerr << "spvfit-runner is started by 'spvfit run' and 'spvfit devices'\n";
     return 2;
   }
+  std::thread([] {
+    char byte = 0;
+    while (read(STDIN_FILENO, &byte, 1) != 0 && errno != EBADF)
+      continue;
+    std::_Exit(2);
+  }).detach();
   const bool isVulkan = std::string_view(argv[1]) == "vulkan";
   if (argc == 3)
     return reply(argv[2], isVulkan ? listVulkanDevices() : listOpenCLDevices());

@@ -2,6 +2,7 @@
 
 #include "Devices.h"
 
+#include "VulkanNeeds.h"
 #include "spvfit/Runtime/VulkanFeatures.h"
 
 #include <vulkan/vulkan.hpp>
@@ -17,6 +18,12 @@ namespace {
 vk::UniqueInstance createInstance(unsigned vulkanMinor) {
   const vk::ApplicationInfo application("spvfit", 0, nullptr, 0,
                                         VK_MAKE_API_VERSION(0, 1, std::max(vulkanMinor, 1U), 0));
+  // The loader hides a driver such as MoltenVK from a program that does not ask for it.
+  const char *const portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+  for (const vk::ExtensionProperties &extension : vk::enumerateInstanceExtensionProperties())
+    if (std::string_view(extension.extensionName.data()) == portability)
+      return vk::createInstanceUnique(
+          {vk::InstanceCreateFlagBits::eEnumeratePortabilityKHR, &application, {}, portability});
   return vk::createInstanceUnique({{}, &application});
 }
 
@@ -61,6 +68,8 @@ Status checkLimits(const vk::PhysicalDeviceLimits &limits, const Dispatch &dispa
     return past("the workgroup size", limits.maxComputeWorkGroupInvocations);
   if (dispatch.buffers.size() > limits.maxPerStageDescriptorStorageBuffers)
     return past("the number of buffers", limits.maxPerStageDescriptorStorageBuffers);
+  if (dispatch.workgroupBytes > limits.maxComputeSharedMemorySize)
+    return past("the size of the workgroup memory", limits.maxComputeSharedMemorySize);
   if (dispatch.pushConstants.size() > limits.maxPushConstantsSize)
     return past("the size of the push constants", limits.maxPushConstantsSize);
   for (uint32_t binding : dispatch.uniformBindings)
@@ -104,27 +113,26 @@ private:
     while (!(families.at(queueFamily).queueFlags & vk::QueueFlagBits::eCompute))
       ++queueFamily;
 
-    VulkanFeatures available;
-    vkGetPhysicalDeviceFeatures2(physical, &available.chain());
+    std::set<std::string> offered;
+    for (const vk::ExtensionProperties &extension : physical.enumerateDeviceExtensionProperties())
+      offered.emplace(extension.extensionName.data());
+    VulkanNeeds needs(physical, dispatch, offered);
     VulkanFeatures features;
-    std::set<std::string_view> wanted;
     for (Capability capability : dispatch.capabilities) {
       features[capability] = VK_TRUE;
       if (const char *extension = VulkanFeatures::extensionFor(capability))
-        wanted.insert(extension);
+        needs.extensions.insert(extension);
     }
-    if (features[Capability::Int64Atomics] == VK_TRUE)
-      features.workgroupInt64Atomics() = available.workgroupInt64Atomics();
-    wanted.insert(VK_KHR_SPIRV_1_4_EXTENSION_NAME);
-    wanted.insert(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
+    if (std::ranges::count(dispatch.capabilities, Capability::Int64Atomics) != 0)
+      features.workgroupInt64Atomics() = VK_TRUE;
+    features.unlinkUnused();
+    needs.addTo(features.chain());
 
     // One that the device does not list is part of its version.
-    const auto listed = physical.enumerateDeviceExtensionProperties();
     std::vector<const char *> extensions;
-    for (const vk::ExtensionProperties &extension : listed)
-      if (wanted.contains(extension.extensionName.data()))
-        extensions.push_back(extension.extensionName.data());
-
+    for (const std::string &name : offered)
+      if (needs.extensions.contains(name))
+        extensions.push_back(name.c_str());
     const float priority = 1;
     const vk::DeviceQueueCreateInfo queue({}, queueFamily, 1, &priority);
     device = physical.createDeviceUnique({{}, queue, {}, extensions, nullptr, &features.chain()});

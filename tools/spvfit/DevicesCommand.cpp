@@ -1,20 +1,26 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Commands.h"
+#include "Core/Target/Capabilities.h"
 #include "spvfit/Driver/Launch.h"
 #include "spvfit/Runtime/Profiles.h"
 
 namespace spvfit {
 namespace {
 
-void printCapabilities(const std::function<bool(Capability)> &isPresent, Api api) {
+void printCapabilities(const Target &target) {
   std::string has;
   std::string lacks;
+  const bool hasHalf =
+      target.has(Capability::BufferInt64Atomics) != target.has(Capability::WorkgroupInt64Atomics);
   for (Capability capability : allCapabilities()) {
-    // The storage capabilities come last, and only Vulkan has them.
-    if (api == Api::OpenCL && capability >= Capability::StorageBuffer8BitAccess)
-      break;
-    std::string &list = isPresent(capability) ? has : lacks;
+    const Subject &subject = factsOf(capability).subject;
+    const bool isHalf = subject.kind == Subject::Kind::Atomics && subject.memory;
+    const bool isVulkans =
+        subject.kind == Subject::Kind::Storage || subject.kind == Subject::Kind::Subgroups;
+    if ((isHalf && !hasHalf) || (isVulkans && !target.traits().hasStorageFeatures))
+      continue;
+    std::string &list = target.has(capability) ? has : lacks;
     list.append(list.empty() ? "" : ",").append(capabilityName(capability));
   }
   std::cout << "   has:   " << (has.empty() ? "no optional type" : has)
@@ -34,8 +40,8 @@ void printLimits(const Target &target) {
 
 void print(std::string_view name, const Target &target) {
   std::cout << name << ", " << target.environment().name << '\n';
-  printCapabilities([&](Capability capability) { return target.has(capability); }, target.api());
-  if (target.api() == Api::Vulkan)
+  printCapabilities(target);
+  if (target.traits().hasDescriptors)
     printLimits(target);
 }
 
@@ -43,13 +49,10 @@ void print(const DeviceInfo &device, unsigned position, Api api) {
   std::cout << position << ": " << device.name << ", "
             << (api == Api::Vulkan ? "Vulkan 1." + std::to_string(device.vulkanMinor) : "OpenCL")
             << '\n';
-  printCapabilities(
-      [&](Capability capability) {
-        return std::ranges::count(device.capabilities, capability) != 0;
-      },
-      api);
-  if (api == Api::Vulkan)
-    printLimits(device.target());
+  const Target target = targetOf(device, api);
+  printCapabilities(target);
+  if (target.traits().hasDescriptors)
+    printLimits(target);
 }
 
 int listLiveDevices() {

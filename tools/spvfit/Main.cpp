@@ -6,6 +6,7 @@
 #include <llvm/Support/ErrorHandling.h>
 
 #include <cstdio>
+#include <llvm/ADT/StringExtras.h>
 #include <new>
 
 namespace spvfit {
@@ -31,6 +32,15 @@ std::optional<int> parseCommandLine(CLI::App &app, std::vector<std::string> argu
   for (std::string &argument : arguments)
     if (argument.starts_with("-cl-std"))
       argument.insert(0, "-");
+  // CLI11 would read 010 as octal.
+  const std::set<std::string> numbers{"--global", "--local", "--offset", "--jobs", "--index-width"};
+  for (CLI::Option *option : app.get_options())
+    if (numbers.contains(option->get_name()))
+      option->transform([](std::string number) {
+        while (number.size() > 1 && number[0] == '0' && llvm::isDigit(number[1]))
+          number.erase(0, 1);
+        return number;
+      });
   std::ranges::reverse(arguments);
   try {
     app.parse(arguments);
@@ -41,6 +51,15 @@ std::optional<int> parseCommandLine(CLI::App &app, std::vector<std::string> argu
     return fail({std::string(error.what()) + "; see '" + app.get_name() + " --help'"},
                 BadCommandLine);
   }
+}
+
+static int dispatch(int argc, char **argv) {
+  const std::string_view command = argc > 1 ? argv[1] : "";
+  if (command == "run")
+    return runCommand({argv + 2, argv + argc});
+  if (command == "devices")
+    return devicesCommand({argv + 2, argv + argc});
+  return compileCommand({argv + 1, argv + argc});
 }
 
 } // namespace spvfit
@@ -55,10 +74,8 @@ int main(int argc, char **argv) {
     std::fputs("spvfit: error: out of memory\n", stderr);
     std::_Exit(spvfit::Refused);
   });
-  const std::string_view command = argc > 1 ? argv[1] : "";
-  if (command == "run")
-    return spvfit::runCommand({argv + 2, argv + argc});
-  if (command == "devices")
-    return spvfit::devicesCommand({argv + 2, argv + argc});
-  return spvfit::compileCommand({argv + 1, argv + argc});
+  const int status = spvfit::dispatch(argc, argv);
+  if (!std::cout.flush())
+    return spvfit::fail({std::string("cannot write to standard output: ") + std::strerror(errno)});
+  return status;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Runs jobs side by side, each in a process of its own. Threads would not do: the
-// OpenCL writer forks, and LLVM ends the process on some damaged files.
+// Runs jobs side by side, each in a process of its own. Threads would not do:
+// LLVM ends the process on some damaged files.
 
 #ifndef SPVFIT_TOOLS_SPVFIT_PARALLEL_H
 #define SPVFIT_TOOLS_SPVFIT_PARALLEL_H

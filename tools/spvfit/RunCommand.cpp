@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Commands.h"
+#include "Driver/Compile/SpirvRoute.h"
+#include "Rewrite/Memory/WorkgroupMemory.h"
 #include "spvfit/Driver/Device.h"
 #include "spvfit/Driver/Files.h"
 #include "spvfit/Driver/HostArray.h"
 #include "spvfit/Driver/Launch.h"
 #include "spvfit/Driver/ShaderInterface.h"
+#include "spvfit/SPIRV/Parse.h"
 
 namespace spvfit {
 namespace {
@@ -102,6 +105,16 @@ Status report(const KernelInfo &kernel, const std::vector<Request> &requests,
   return writeFiles(files);
 }
 
+/// The lengths of local arguments are known only now.
+uint64_t workgroupBytesOf(const Compiled &compiled, const Dispatch &dispatch) {
+  const Result<spirv::Words> words = wordsOf({"", compiled.output, Language::Spirv}, {});
+  Result<spirv::Parsed> parsed = words ? spirv::parse(*words) : words.error();
+  if (!parsed)
+    return 0;
+  return rewriter::measureWorkgroupMemory(std::move(parsed->module),
+                                          dispatch.specialization)[dispatch.entryPoint];
+}
+
 /// Prints any diagnostics. The reflection of a finished shader gains its entry points.
 std::optional<Compiled> compileToRun(const SourceFlags &flags,
                                      std::set<uint32_t> &uniformBindings) {
@@ -187,6 +200,7 @@ int runCommand(std::vector<std::string> arguments) {
     return fail(dispatch.error(), BadCommandLine);
   dispatch->globalOffset = source.options.globalOffset;
   dispatch->uniformBindings = uniformBindings;
+  dispatch->workgroupBytes = workgroupBytesOf(*compiled, *dispatch);
   const Result<std::vector<Bytes>> buffers = runDispatch(*dispatch);
   if (!buffers)
     return fail(buffers.error());

@@ -1,12 +1,26 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Commands.h"
+#include "Driver/Compile/Bitcode.h"
+#include "Parallel.h"
 #include "spvfit/Driver/Device.h"
 #include "spvfit/Driver/Files.h"
 
 #include <filesystem>
+#include <sys/resource.h>
+#include <unistd.h>
 
 namespace spvfit {
+
+static bool crashesReader(const Source &bitcode) {
+  return !runInParallel(1, 1, [&](size_t) {
+            constexpr rlimit heap{rlim_t{4} << 30, rlim_t{4} << 30};
+            setrlimit(RLIMIT_DATA, &heap);
+            close(STDERR_FILENO);
+            readAndDiscard(bitcode);
+            return Reply();
+          }).front();
+}
 
 TargetFlags::TargetFlags(CLI::App &app) {
   const std::string group = "Target";
@@ -106,7 +120,10 @@ Result<Source> SourceFlags::read(const std::string &path) const {
   Result<std::string> contents = readFile(path);
   if (!contents)
     return contents.error();
-  return Source{path == "-" ? standardInputName : path, std::move(*contents), *languageOf(path)};
+  Source source{path == "-" ? standardInputName : path, std::move(*contents), *languageOf(path)};
+  if (isBitcode(source) && crashesReader(source))
+    return Diagnostic{"the bitcode is damaged: it crashes LLVM's reader", {source.path}};
+  return source;
 }
 
 } // namespace spvfit

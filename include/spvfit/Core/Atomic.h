@@ -8,12 +8,11 @@
 
 #include "spvfit/Core/Access.h"
 #include "spvfit/Core/Diagnostic.h"
+#include "spvfit/Core/Target.h"
 
 #include <optional>
 
 namespace spvfit {
-
-class Target;
 
 // These take a value narrower than a word, or of a size that the device's
 // atomics have. Those that return a value return what the memory held.
@@ -43,10 +42,16 @@ public:
   void object(const char *reason);
 
   /// For an atomic that the device cannot do at once: success if it can be split, or the refusal.
-  Status checkSplit(const Target &target, unsigned bits) const;
+  Status checkSplit(const Target &target, unsigned bits,
+                    StorageClass storage = StorageClass::Buffer) const;
+  /// For a buffer whose atomics are split: a warning if they would not be exact were `other` the
+  /// same memory. The names are as a message shows them.
+  std::optional<Diagnostic> warnOfOverlap(const std::string &name, const AccessCensus &other,
+                                          const std::string &otherName) const;
 
 private:
   std::optional<std::pair<AtomicOp, unsigned>> kind;
+  bool hasSeveralKinds = false;
   const char *objection = nullptr;
 };
 

@@ -112,12 +112,18 @@ private:
 
 using Nodes = std::vector<Node>;
 
+/// The optional instructions that recipes may use.
+struct GraphTraits {
+  bool hasBitReverse = true;
+  bool hasFloats = true;
+};
+
 class Graph {
 public:
   /// The word width is 4, 8, 16 or 32. Hosts use 32; with smaller words a test
   /// can try every input. A bit position must fit in one word, and recipes on
   /// floats need 32.
-  explicit Graph(unsigned wordBits = 32);
+  explicit Graph(unsigned wordBits = 32, GraphTraits traits = {});
   ~Graph();
   Graph(const Graph &) = delete;
   Graph &operator=(const Graph &) = delete;
@@ -126,8 +132,9 @@ public:
   uint32_t wordMask() const { return lowMask(width); }
   uint32_t size() const { return static_cast<uint32_t>(entries.size()); }
 
+  // The constructor fixes these two. Nodes and routines are shared, so they must not change later.
   /// OpenCL has no such instruction; without it, recipes use shifts.
-  bool hasBitReverse = true;
+  bool hasBitReverse;
   /// Small words and SPIR-V's specialization constants have none; then division uses integers.
   bool hasFloats;
 
@@ -197,8 +204,8 @@ private:
 
 /// A function from words to words that hosts emit once for each name.
 struct Routine {
-  Routine(std::string name, unsigned trips, unsigned wordBits)
-      : name(std::move(name)), trips(trips), graph(wordBits) {}
+  Routine(std::string name, unsigned trips, unsigned wordBits, GraphTraits traits = {})
+      : name(std::move(name)), trips(trips), graph(wordBits, traits) {}
 
   std::string name;
   unsigned trips;

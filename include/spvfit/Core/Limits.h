@@ -9,6 +9,7 @@
 #include "spvfit/Core/Operation.h"
 
 #include <map>
+#include <set>
 #include <tuple>
 
 namespace spvfit {
@@ -35,8 +36,10 @@ class OutputEstimate {
 public:
   explicit OutputEstimate(const Target &target) : target(target) {}
 
-  /// The widths and lengths that these take must be within the limits.
+  /// The widths and lengths that these take must be within the limits. A routine counts once.
   uint64_t ofOperation(const Operation &operation, uint64_t lanes);
+  /// For where nothing can be called, and so each trip of each routine is written out.
+  static uint64_t ofInlinedOperation(const Operation &operation, uint64_t lanes);
   /// For loads, stores, shuffles and all else that has no recipe.
   uint64_t ofMove(Scalar element, uint64_t lanes) const;
 
@@ -45,6 +48,7 @@ public:
 private:
   const Target &target;
   std::map<std::tuple<Op, unsigned, unsigned>, uint64_t> recipeSizes;
+  std::set<std::string> countedRoutines;
 };
 
 } // namespace spvfit

@@ -63,6 +63,17 @@ enum class Op : uint8_t {
   SplitExponent, ///< frexp: gives the fraction, then an exponent of the result type.
   ScaleExponent, ///< ldexp.
   FloatRem,      ///< fmod.
+  Negate,
+  Not,
+  Sign,  ///< -1, 0 or 1.
+  Clamp, ///< Takes a value, then the least and the greatest.
+  Power,
+  InsertField,  ///< Takes a base, a field, an offset and a count.
+  ExtractField, ///< Takes a base, an offset and a count.
+  FindLowestOne,
+  FindHighestBit,
+  /// Any other arithmetic on floats, comparisons and math functions too. It has no recipe.
+  FloatArithmetic,
 };
 
 /// Of integers.
@@ -77,11 +88,15 @@ struct Operation {
   Signedness signedness = Signedness::Unsigned;
   /// The type of the operands; for Select, of the values chosen from.
   Scalar operand = {};
-  /// Read only by conversions, CompareThreeWay and SplitExponent.
+  /// Read only by conversions, CompareThreeWay, SplitExponent and the searches for a bit.
   Scalar result = {};
   Rounding rounding = Rounding::NearestEven;
   /// For FloatClass: see isInFloatClass.
   unsigned floatClasses = 0;
+  /// The source demands `rounding`, whatever the device's own conversion would do.
+  bool isRoundingExplicit = false;
+  /// The source is an instruction of SPIR-V, so a device that has its types has it.
+  bool isSpirvInstruction = false;
 };
 
 /// Whether the target has an instruction for the operation, at these types.

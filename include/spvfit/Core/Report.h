@@ -28,7 +28,8 @@ struct ReportEntry {
   /// Each of these notes one thing that the operation does. A scalar has no lanes.
   void usesValue(const Target &target, Scalar element, unsigned lanes);
   void usesMemory(const Target &target, StorageClass storage, unsigned cellBits);
-  void usesAtomic(const Target &target, unsigned bits);
+  void usesAtomic(const Target &target, unsigned bits, StorageClass storage = StorageClass::Buffer);
+  void usesSubgroup(const Target &target, Scalar element);
   void usesOperation(const Target &target, const Operation &operation);
 
   bool lacksType() const { return !needs.empty() || hasForeignType; }

@@ -18,7 +18,25 @@ namespace spvfit {
 
 enum class Api : uint8_t { Vulkan, OpenCL };
 
-/// The SPIR-V capabilities that are about types.
+/// What an API gives every device. Code asks for these, and not for the API.
+struct ApiTraits {
+  /// A pointer is an address, which can be cast, chosen, stored and passed to a function.
+  bool hasPhysicalPointers;
+  /// Images, samplers and the like pass through as they are.
+  bool hasHandles;
+  /// A module may call functions that it only declares.
+  bool hasLinkage;
+  /// The device has OpenCL C's work-item, math and conversion functions, at every type.
+  bool hasOpenCLBuiltins;
+  /// By-value arguments are push constants, and buffers have bindings.
+  bool hasDescriptors;
+  /// Storing a narrow type is a feature of its own, apart from computing in it.
+  bool hasStorageFeatures;
+  bool hasBitReverse;
+  unsigned longestVector;
+};
+
+/// The SPIR-V capabilities that are about types, and the features of Vulkan that refine them.
 enum class Capability : uint8_t {
   Int8,
   Int16,
@@ -33,6 +51,11 @@ enum class Capability : uint8_t {
   UniformAndStorageBuffer16BitAccess,
   StoragePushConstant16,
   StorageInputOutput16,
+  /// The two halves of Int64Atomics.
+  BufferInt64Atomics,
+  WorkgroupInt64Atomics,
+  /// Subgroup operations on 8-, 16- and 64-bit integers, and on f16.
+  SubgroupExtendedTypes,
 };
 
 std::span<const Capability> allCapabilities();
@@ -68,6 +91,7 @@ public:
 
   const Environment &environment() const { return *env; }
   Api api() const { return env->api; }
+  ApiTraits traits() const;
 
   /// Adds the capability and those that it implies.
   Target &enable(Capability capability);
@@ -80,13 +104,20 @@ public:
   bool hasVector(unsigned lanes) const;
   /// Whether a scalar of this width can be loaded from and stored to memory.
   bool hasStorage(StorageClass storage, unsigned width) const;
+  /// In all memory that has atomics, or in this.
   bool hasAtomic(unsigned width) const;
+  bool hasAtomic(StorageClass storage, unsigned width) const;
+  bool hasSubgroupOperations(Scalar scalar) const;
 
   /// The default width of size_t and of MLIR's index.
   unsigned defaultIndexWidth() const;
 
   unsigned maxPushConstantBytes = 128;
   DeviceLimits limits;
+  /// The target describes a device or a profile, so what it does not list is known to be missing.
+  bool isDevice = false;
+  /// False where Vulkan's memory model is enabled without its Device scope.
+  bool hasDeviceScope = true;
 
 private:
   explicit Target(const Environment &environment);

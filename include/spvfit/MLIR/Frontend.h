@@ -34,6 +34,7 @@ struct Translated {
   /// What LLVM's pointers do not say: by kernel and position, the number type in a memref, if
   /// it fills whole bytes.
   std::map<std::pair<std::string, size_t>, Scalar> elementTypes;
+  std::vector<Diagnostic> warnings = {};
 };
 
 /// Legalizes and translates the device code, and ignores the rest. Given a report,

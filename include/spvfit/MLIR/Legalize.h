@@ -40,14 +40,18 @@ public:
   struct Usage {
     Sharing sharing = Sharing::Exclusive;
     AccessCensus census;
+    StorageClass storage = StorageClass::Buffer;
   };
   /// Of the object that a load, store or atomic of `scope` accesses.
   const Usage *usageOf(mlir::Operation *access) const;
 
   const Options options;
+  /// If this is a symbol table, long recipes become functions in it.
+  mlir::Operation *const scope;
 
 private:
   void recordAccess(mlir::Operation *access, mlir::Value memref);
+  void keepNeighboursInWords(llvm::ArrayRef<mlir::Operation *> accesses);
   mlir::Type cellTypeOf(mlir::Type element) const;
   mlir::Type convertMemRef(mlir::MemRefType type) const;
 

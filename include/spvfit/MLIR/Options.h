@@ -17,7 +17,7 @@ struct Options {
   unsigned indexWidth = 32;
 
   /// The width of builtin ids and of positions in memory.
-  unsigned addressWidth() const { return target.api() == Api::Vulkan ? 32 : indexWidth; }
+  unsigned addressWidth() const { return target.traits().hasPhysicalPointers ? indexWidth : 32; }
 };
 
 /// What the user asked for. The input's spirv.target_env fills in the rest.

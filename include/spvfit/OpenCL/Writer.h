@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Legal LLVM IR to SPIR-V for OpenCL, through LLVM's back end.
+// Legal LLVM IR to SPIR-V for OpenCL.
 
 #ifndef SPVFIT_OPENCL_WRITER_H
 #define SPVFIT_OPENCL_WRITER_H
@@ -12,8 +12,7 @@
 
 namespace spvfit {
 
-/// The back end ends the process when it fails, and can take any amount of
-/// memory, so it runs in a forked child with a limit.
+/// Takes the module that legalizeForOpenCL left, and changes it on the way.
 Result<spirv::Words> writeOpenCLSpirv(llvm::Module &module, const Target &target);
 
 } // namespace spvfit

@@ -34,6 +34,9 @@ struct DeviceInfo {
   Target target() const;
 };
 
+/// All that a device of either API has. For OpenCL the environment is only the least.
+Target targetOf(const DeviceInfo &device, Api api);
+
 /// One run of one compute entry point.
 struct Dispatch {
   /// A position in the device list, or part of a name in any letter case. If
@@ -56,6 +59,8 @@ struct Dispatch {
   Bytes pushConstants;
   /// The buffers that are not storage buffers.
   std::set<uint32_t> uniformBindings;
+  /// What the entry point takes under this specialization, if that is known.
+  uint64_t workgroupBytes = 0;
 
   // For OpenCL.
   unsigned dimensions = 1;

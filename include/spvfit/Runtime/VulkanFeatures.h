@@ -16,13 +16,14 @@ namespace spvfit {
 
 using FeatureVisitor = std::function<void(Capability, VkBool32 &)>;
 /// Visits each field that stands for a capability, in a structure of any type.
+void forEachFeatureField(VkBaseOutStructure &structure, const FeatureVisitor &visit);
+/// The same for SPIR-V's capabilities alone: both fields for 64-bit atomics come as Int64Atomics.
 void forEachFeature(VkBaseOutStructure &structure, const FeatureVisitor &visit);
 void forEachFeature(VkPhysicalDeviceFeatures &features, const FeatureVisitor &visit);
 
 /// The newest environment of a Vulkan version, with no optional capability.
 Target targetForVersion(uint32_t apiVersion);
-/// Int64Atomics among the features is the one for buffers. A target has 64-bit
-/// atomics in all memory or in none, so it also takes the one for workgroups.
+/// Int64Atomics among the features is the one for buffers. The flag is the one for workgroups.
 void enableFeatures(Target &target, std::span<const Capability> features,
                     bool hasWorkgroupInt64Atomics);
 DeviceLimits limitsOf(const VkPhysicalDeviceLimits &limits);
@@ -40,6 +41,9 @@ public:
   VkBool32 &workgroupInt64Atomics() { return atomic64.shaderSharedInt64Atomics; }
   /// Those for which operator[] is true.
   std::vector<Capability> enabled();
+  /// Takes the structures in which nothing is on out of the chain, as a device to be created
+  /// must not be given those of extensions that it does not enable.
+  void unlinkUnused();
   /// Null if Vulkan 1.1 needs none.
   static const char *extensionFor(Capability capability);
 
@@ -49,6 +53,7 @@ private:
   VkPhysicalDevice8BitStorageFeatures storage8{};
   VkPhysicalDevice16BitStorageFeatures storage16{};
   VkPhysicalDeviceShaderAtomicInt64Features atomic64{};
+  VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroupTypes{};
 };
 
 } // namespace spvfit

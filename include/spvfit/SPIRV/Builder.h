@@ -5,6 +5,7 @@
 #ifndef SPVFIT_SPIRV_BUILDER_H
 #define SPVFIT_SPIRV_BUILDER_H
 
+#include "spvfit/Core/Target.h"
 #include "spvfit/SPIRV/Module.h"
 
 #include <map>
@@ -18,9 +19,12 @@ public:
   explicit Builder(Module &module) : module(module) {}
 
   void requireCapability(spv::Capability capability);
+  /// With the extension that the module's version needs for it.
+  void requireCapability(Capability capability);
   void requireExtension(std::string_view name);
   /// The GLSL.std.450 instruction set.
   Id glslInstructions();
+  Id importInstructions(std::string_view set);
 
   /// A type or a constant, shared with every equal request.
   Id declare(spv::Op opcode, Id type, const Operands &operands);
@@ -38,6 +42,8 @@ public:
   Id integerType(unsigned width) { return declare(spv::OpTypeInt, {}, {width, 0U}); }
   /// For the operand of OpConvertSToF: spirv-opt, and so SwiftShader, folds that by its type.
   Id signedType(unsigned width) { return declare(spv::OpTypeInt, {}, {width, 1U}); }
+  /// With the capability that arithmetic in it needs, if `computes`.
+  Id scalarType(Scalar scalar, bool computes = true);
   Id wordType();
   /// One lane gives the element type.
   Id vectorType(Id element, unsigned lanes);

@@ -39,6 +39,8 @@ struct ArgumentInfo {
   uint32_t size = 0;
   /// Local: the specialization constant that gives the number of elements.
   uint32_t specId = 0;
+  /// Value: its size without the padding at its end, as a vector of three has. 0 if it has none.
+  uint32_t unpaddedSize = 0;
 };
 
 struct KernelInfo {

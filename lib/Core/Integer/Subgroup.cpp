@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "spvfit/Core/Subgroup.h"
+
+#include "spvfit/Core/Recipes.h"
+
+namespace spvfit {
+namespace {
+
+bool isExtremum(GroupOp op) {
+  return op == GroupOp::SMin || op == GroupOp::SMax || op == GroupOp::UMin || op == GroupOp::UMax;
+}
+
+Integer sumByChunks(const Integer &value, const WordReduction &reduce) {
+  const unsigned width = value.width();
+  const unsigned wordBits = value.graph().wordBits();
+  Integer sum = value.constant(0);
+  for (unsigned first = 0; first < width;) {
+    // The last chunk's carries fall off the top, so it may fill its word.
+    const unsigned count = width - first <= wordBits ? width - first : wordBits - wordBits / 4;
+    const Node chunk = extractBits(value, first, count).lowWord();
+    const Integer partial(chunk.isConstant(0) ? chunk : reduce(GroupOp::Add, chunk));
+    sum = sum + shiftLeft(resize(partial, width), chunk.constant(first));
+    first += count;
+  }
+  return sum;
+}
+
+/// One round for each word, from the top. An invocation that has lost a round
+/// offers the identity from then on.
+Integer extremumByRounds(GroupOp op, const Integer &value, const WordReduction &reduce) {
+  const bool isMinimum = op == GroupOp::SMin || op == GroupOp::UMin;
+  const GroupOp lowerOp = isMinimum ? GroupOp::UMin : GroupOp::UMax;
+  const unsigned spare = value.numWords() * value.graph().wordBits() - value.width();
+  Nodes words = value.dirtyWords();
+
+  // With the value at the top of the word, the word's identity is also the value's.
+  const Node top = words.back() << spare;
+  const Node best = reduce(op, top);
+  Node isLeading = equal(top, best);
+  words.back() = best >> spare;
+  for (size_t i = words.size() - 1; i-- > 0;) {
+    const Node own = words[i];
+    words[i] = reduce(lowerOp, select(isLeading, own, isMinimum ? ~0U : 0U));
+    isLeading = isLeading & equal(own, words[i]);
+  }
+  return {value.width(), words};
+}
+
+} // namespace
+
+Integer exchangeInSubgroup(const Integer &value, const WordExchange &exchange) {
+  Nodes words = value.dirtyWords();
+  for (Node &word : words)
+    word = exchange(word);
+  return {value.width(), words};
+}
+
+Node allEqualInSubgroup(const Integer &value, const WordExchange &vote) {
+  Node isUniform = value.graph().flag(true);
+  for (Node word : value.extendedWords())
+    isUniform = isUniform & vote(word);
+  return isUniform;
+}
+
+Status checkSubgroupReduction(GroupOp op, GroupExtent extent, unsigned width, unsigned wordBits) {
+  if (width <= wordBits)
+    return Success{};
+  const std::string words = " cannot be split into " + std::to_string(wordBits) + "-bit words";
+  if (op == GroupOp::Mul)
+    return Diagnostic{"a subgroup product" + words + "; multiply the results of shuffles"};
+  if (isExtremum(op) && extent == GroupExtent::Scan)
+    return Diagnostic{"a subgroup scan for a minimum or maximum" + words +
+                      "; compare the results of shuffles"};
+  return Success{};
+}
+
+Integer reduceInSubgroup(GroupOp op, const Integer &value, const WordReduction &reduce) {
+  if (op == GroupOp::Add)
+    return sumByChunks(value, reduce);
+  if (isExtremum(op))
+    return extremumByRounds(op, value, reduce);
+  return exchangeInSubgroup(value, [&](Node word) { return reduce(op, word); });
+}
+
+} // namespace spvfit

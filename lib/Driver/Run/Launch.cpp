@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "spvfit/Driver/Launch.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace spvfit {
+namespace {
+
+WorkgroupSize threeAxes(const std::vector<uint32_t> &sizes) {
+  WorkgroupSize result{1, 1, 1};
+  std::copy_n(sizes.begin(), std::min(sizes.size(), result.size()), result.begin());
+  return result;
+}
+
+std::string format(const WorkgroupSize &size) {
+  return std::to_string(size[0]) + "," + std::to_string(size[1]) + "," + std::to_string(size[2]);
+}
+
+Status setGrid(Dispatch &dispatch, const KernelInfo &kernel, const Launch &launch) {
+  constexpr uint32_t usualWorkgroupSize = 64;
+  const WorkgroupSize global = threeAxes(launch.globalSize);
+  const WorkgroupSize local =
+      launch.localSize.empty() ? kernel.requiredWorkgroupSize.value_or(
+                                     WorkgroupSize{std::gcd(global[0], usualWorkgroupSize), 1, 1})
+                               : threeAxes(launch.localSize);
+  if (kernel.requiredWorkgroupSize && local != *kernel.requiredWorkgroupSize)
+    return Diagnostic{"the kernel requires a workgroup size of " +
+                      format(*kernel.requiredWorkgroupSize) + ", not " + format(local)};
+  for (uint32_t axis = 0; axis < local.size(); ++axis) {
+    if (local[axis] == 0 || global[axis] % local[axis] != 0)
+      return Diagnostic{"the workgroup size " + format(local) +
+                        " does not divide the global size " + format(global)};
+    dispatch.workgroups[axis] = global[axis] / local[axis];
+  }
+  dispatch.workgroupSize = local;
+  dispatch.dimensions = static_cast<unsigned>(launch.globalSize.size());
+  return Success{};
+}
+
+Status bind(Dispatch &dispatch, const KernelInfo &kernel, const ArgumentInfo &argument,
+            Bytes bytes) {
+  const std::string subject =
+      "argument '" + argument.name + "' has " + std::to_string(bytes.size()) + " bytes";
+  if (argument.kind == ArgumentKind::Buffer) {
+    if (kernel.maxBufferBytes && bytes.size() > *kernel.maxBufferBytes)
+      return Diagnostic{subject + ", but the kernel can address only " +
+                        std::to_string(*kernel.maxBufferBytes)};
+    // A finished shader may leave gaps between its bindings.
+    dispatch.buffers.resize(std::max<size_t>(dispatch.buffers.size(), argument.binding));
+    dispatch.buffers.push_back(std::exchange(bytes, {}));
+  } else if (argument.kind == ArgumentKind::Value) {
+    if (bytes.size() != argument.size && (bytes.empty() || bytes.size() != argument.unpaddedSize))
+      return Diagnostic{subject + ", but the kernel takes " + std::to_string(argument.size)};
+    bytes.resize(argument.size);
+  }
+
+  if (dispatch.api == Api::OpenCL)
+    dispatch.arguments.emplace_back(argument.kind, std::move(bytes));
+  else if (argument.kind == ArgumentKind::Value)
+    std::ranges::copy(bytes, dispatch.pushConstants.begin() + argument.offset);
+  else if (argument.kind == ArgumentKind::Local)
+    dispatch.specialization[argument.specId] =
+        std::max(divideCeil(static_cast<unsigned>(bytes.size()), argument.size), 1U);
+  return Success{};
+}
+
+} // namespace
+
+Result<const KernelInfo *> findKernel(const Reflection &reflection, std::string_view name) {
+  std::string names;
+  for (const KernelInfo &kernel : reflection.kernels) {
+    if (kernel.name == name || (name.empty() && reflection.kernels.size() == 1))
+      return &kernel;
+    names += " " + kernel.name;
+  }
+  return Diagnostic{"choose a kernel with --kernel; the module has:" + names};
+}
+
+Result<Dispatch> prepareDispatch(const Compiled &compiled, const KernelInfo &kernel,
+                                 const Target &target, const Launch &launch) {
+  Dispatch dispatch;
+  dispatch.device = launch.device;
+  dispatch.setTarget(target);
+  dispatch.module.assign(compiled.output.begin(), compiled.output.end());
+  dispatch.entryPoint = kernel.name;
+
+  if (Status status = setGrid(dispatch, kernel, launch); !status)
+    return status.error();
+  if (compiled.reflection.specializesWorkgroupSize)
+    for (uint32_t axis = 0; axis < dispatch.workgroupSize.size(); ++axis)
+      dispatch.specialization[axis] = dispatch.workgroupSize[axis];
+  if (compiled.reflection.specializesWorkDimensions)
+    dispatch.specialization[workDimensionsSpecId] = dispatch.dimensions;
+
+  dispatch.pushConstants.resize(kernel.valueBytes);
+  for (size_t i = 0; i < kernel.arguments.size(); ++i)
+    if (Status status = bind(dispatch, kernel, kernel.arguments[i], launch.arguments[i]); !status)
+      return status.error();
+  if (kernel.valueBinding)
+    dispatch.buffers.push_back(std::exchange(dispatch.pushConstants, {}));
+  return dispatch;
+}
+
+} // namespace spvfit

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Arithmetic and lanes.
+
+#include "Translate.h"
+
+#include "spvfit/LLVM/DeviceCalls.h"
+#include "spvfit/LLVM/Signature.h"
+#include <mlir/Dialect/SPIRV/IR/SPIRVOps.h>
+
+namespace spvfit::mlirhost {
+namespace {
+
+using llvm::Instruction;
+namespace intrinsic = llvm::Intrinsic;
+
+constexpr auto instructions = std::to_array<NamedCode>({
+    {"addi", Instruction::Add},        {"subi", Instruction::Sub},
+    {"muli", Instruction::Mul},        {"divui", Instruction::UDiv},
+    {"divsi", Instruction::SDiv},      {"remui", Instruction::URem},
+    {"remsi", Instruction::SRem},      {"andi", Instruction::And},
+    {"ori", Instruction::Or},          {"xori", Instruction::Xor},
+    {"shli", Instruction::Shl},        {"shrui", Instruction::LShr},
+    {"shrsi", Instruction::AShr},      {"addf", Instruction::FAdd},
+    {"subf", Instruction::FSub},       {"mulf", Instruction::FMul},
+    {"divf", Instruction::FDiv},       {"remf", Instruction::FRem},
+    {"negf", Instruction::FNeg},       {"trunci", Instruction::Trunc},
+    {"extui", Instruction::ZExt},      {"extsi", Instruction::SExt},
+    {"truncf", Instruction::FPTrunc},  {"extf", Instruction::FPExt},
+    {"uitofp", Instruction::UIToFP},   {"sitofp", Instruction::SIToFP},
+    {"fptoui", Instruction::FPToUI},   {"fptosi", Instruction::FPToSI},
+    {"bitcast", Instruction::BitCast},
+});
+
+constexpr auto intrinsics = std::to_array<NamedCode>({
+    {"minui", intrinsic::umin},       {"minsi", intrinsic::smin},
+    {"maxui", intrinsic::umax},       {"maxsi", intrinsic::smax},
+    {"minnumf", intrinsic::minnum},   {"maxnumf", intrinsic::maxnum},
+    {"minimumf", intrinsic::minimum}, {"maximumf", intrinsic::maximum},
+    {"absi", intrinsic::abs},         {"ctlz", intrinsic::ctlz},
+    {"ctpop", intrinsic::ctpop},      {"BitCount", intrinsic::ctpop},
+    {"absf", intrinsic::fabs},        {"ceil", intrinsic::ceil},
+    {"floor", intrinsic::floor},      {"trunc", intrinsic::trunc},
+    {"round", intrinsic::round},      {"roundeven", intrinsic::roundeven},
+    {"fma", intrinsic::fma},          {"sqrt", intrinsic::sqrt},
+    {"powf", intrinsic::pow},         {"exp", intrinsic::exp},
+    {"exp2", intrinsic::exp2},        {"log", intrinsic::log},
+    {"log2", intrinsic::log2},        {"log10", intrinsic::log10},
+    {"sin", intrinsic::sin},          {"cos", intrinsic::cos},
+    {"tan", intrinsic::tan},          {"asin", intrinsic::asin},
+    {"acos", intrinsic::acos},        {"atan", intrinsic::atan},
+    {"atan2", intrinsic::atan2},      {"sinh", intrinsic::sinh},
+    {"cosh", intrinsic::cosh},        {"tanh", intrinsic::tanh},
+});
+
+/// LLVM has no intrinsic for these, and OpenCL C has a builtin of the same name.
+constexpr auto builtins =
+    std::to_array<StringRef>({"acosh", "asinh", "atanh", "cbrt", "expm1", "log1p", "rsqrt"});
+
+llvm::CmpInst::Predicate predicateOf(arith::CmpIPredicate predicate) {
+  using enum llvm::CmpInst::Predicate;
+  return std::array{
+      ICMP_EQ,  ICMP_NE,  ICMP_SLT, ICMP_SLE, ICMP_SGT,
+      ICMP_SGE, ICMP_ULT, ICMP_ULE, ICMP_UGT, ICMP_UGE}[static_cast<size_t>(predicate)];
+}
+
+llvm::CmpInst::Predicate predicateOf(arith::CmpFPredicate predicate) {
+  using enum llvm::CmpInst::Predicate;
+  return std::array{FCMP_FALSE, FCMP_OEQ, FCMP_OGT, FCMP_OGE, FCMP_OLT, FCMP_OLE,
+                    FCMP_ONE,   FCMP_ORD, FCMP_UEQ, FCMP_UGT, FCMP_UGE, FCMP_ULT,
+                    FCMP_ULE,   FCMP_UNE, FCMP_UNO, FCMP_TRUE}[static_cast<size_t>(predicate)];
+}
+
+} // namespace
+
+llvm::Value *Translator::translateLanes(Operation *op, const LlvmValues &in) {
+  llvm::Type *type = typeOf(op->getResult(0).getType());
+  if (auto extract = dyn_cast<vector::ExtractOp>(op))
+    return builder.CreateExtractElement(in[0], builder.getInt32(extract.getStaticPosition()[0]));
+  if (isa<vector::BroadcastOp>(op) && !in[0]->getType()->isVectorTy())
+    return builder.CreateVectorSplat(laneCount(op->getResult(0).getType()), in[0]);
+  if (!isa<vector::FromElementsOp>(op))
+    return nullptr;
+  llvm::Value *result = llvm::Constant::getNullValue(type);
+  for (auto [lane, scalar] : enumerate(in))
+    result = builder.CreateInsertElement(result, scalar, builder.getInt32(lane));
+  return result;
+}
+
+std::optional<LlvmValues> Translator::translateArithmetic(Operation *op, const LlvmValues &in) {
+  const StringRef dialect = op->getName().getDialectNamespace();
+  if (op->getNumResults() == 0 ||
+      !is_contained<StringRef>({"arith", "math", "spirv", "ub", "vector"}, dialect))
+    return std::nullopt;
+  const StringRef name = op->getName().stripDialect();
+  llvm::Type *type = typeOf(op->getResult(0).getType());
+
+  if (const std::optional<unsigned> opcode = lookUp(instructions, name))
+    return LlvmValues{
+        Instruction::isCast(*opcode)
+            ? builder.CreateCast(static_cast<Instruction::CastOps>(*opcode), in[0], type)
+            : builder.CreateNAryOp(*opcode, in)};
+  if (const std::optional<unsigned> id = lookUp(intrinsics, name)) {
+    LlvmValues arguments = in;
+    if (*id == intrinsic::abs || *id == intrinsic::ctlz) // Defined for every input.
+      arguments.push_back(builder.getFalse());
+    return LlvmValues{builder.CreateIntrinsic(type, *id, arguments)};
+  }
+  if (is_contained(builtins, name) ||
+      (isa<math::ErfOp, math::ErfcOp>(op) && options.target.traits().hasOpenCLBuiltins))
+    return LlvmValues{callBuiltin(mangleFloatBuiltin(name, *type), type, in)};
+  if (isa<math::ClampFOp>(op))
+    return LlvmValues{builder.CreateMaximum(builder.CreateMinimum(in[0], in[2]), in[1])};
+  if (auto constant = dyn_cast<arith::ConstantOp>(op))
+    return LlvmValues{constantOf(constant.getValue(), constant.getType())};
+  if (isa<ub::PoisonOp>(op))
+    return LlvmValues{llvm::Constant::getNullValue(type)};
+  if (auto comparison = dyn_cast<arith::CmpIOp>(op))
+    return LlvmValues{builder.CreateCmp(predicateOf(comparison.getPredicate()), in[0], in[1])};
+  if (auto comparison = dyn_cast<arith::CmpFOp>(op))
+    return LlvmValues{builder.CreateCmp(predicateOf(comparison.getPredicate()), in[0], in[1])};
+  if (isa<arith::IndexCastOp, arith::IndexCastUIOp>(op))
+    return LlvmValues{builder.CreateIntCast(in[0], type, isa<arith::IndexCastOp>(op))};
+  if (isa<arith::MulUIExtendedOp>(op))
+    return LlvmValues{builder.CreateMul(in[0], in[1]),
+                      createDeviceCall(builder, DeviceCall::MulHigh, type, in)};
+  if (isa<math::SincosOp>(op))
+    return LlvmValues{builder.CreateUnaryIntrinsic(intrinsic::sin, in[0]),
+                      builder.CreateUnaryIntrinsic(intrinsic::cos, in[0])};
+  if (isa<spirv::CompositeConstructOp>(op) && type->isStructTy()) {
+    llvm::Value *all = llvm::PoisonValue::get(type);
+    for (auto [position, word] : enumerate(in))
+      all = builder.CreateInsertValue(all, word, position);
+    return LlvmValues{all};
+  }
+  if (auto extract = dyn_cast<spirv::CompositeExtractOp>(op);
+      extract && in[0]->getType()->isStructTy())
+    return LlvmValues{
+        builder.CreateExtractValue(in[0], cast<IntegerAttr>(extract.getIndices()[0]).getInt())};
+  if (name == "GL.FindUMsb")
+    return LlvmValues{builder.CreateSub(
+        llvm::ConstantInt::get(type, hostWordBits - 1),
+        builder.CreateBinaryIntrinsic(intrinsic::ctlz, in[0], builder.getFalse()))};
+  if (isa<vector::ToElementsOp>(op))
+    return map_to_vector(llvm::seq(op->getNumResults()), [&](unsigned lane) {
+      return builder.CreateExtractElement(in[0], builder.getInt32(lane));
+    });
+  if (llvm::Value *lanes = translateLanes(op, in))
+    return LlvmValues{lanes};
+  return std::nullopt;
+}
+
+} // namespace spvfit::mlirhost

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// From SPIR-V's opcodes and literals to the core's operations and values.
+
+#ifndef SPVFIT_LIB_REWRITE_VALUES_DECODE_H
+#define SPVFIT_LIB_REWRITE_VALUES_DECODE_H
+
+#include "Core/Target/Action.h"
+#include "Rewrite/Input.h"
+#include "spvfit/Core/Atomic.h"
+#include "spvfit/Core/Operation.h"
+
+namespace spvfit::rewriter {
+
+/// For an instruction that is one operation of the core, in GLSL.std.450 or outside it.
+std::optional<Operation> decodeOperation(const Input &input, const Instruction &instruction);
+
+/// For each result, its lanes. Gives none if the operands do not suit the operation, which the
+/// validator may not have seen.
+std::vector<Lanes> lowerIfSound(const Operation &operation, std::span<const Lanes> operands);
+
+/// Vulkan has the bit instructions only at 32 bits, even with other types.
+bool needsWordOperands(const Input &input, const Instruction &instruction);
+
+/// For a shuffle, a vote, a reduction or a scan.
+struct SubgroupInstruction {
+  SubgroupOperation operation;
+  /// Of the value among the operands.
+  size_t position;
+};
+std::optional<SubgroupInstruction> decodeSubgroup(const Input &input,
+                                                  const Instruction &instruction);
+spv::Op opcodeOf(GroupOp op);
+
+/// The word-level operation behind an atomic instruction that updates an integer.
+std::optional<AtomicOp> decodeAtomic(spv::Op opcode);
+bool isAtomic(spv::Op opcode);
+bool isAccessChain(spv::Op opcode);
+
+/// Words that are missing count as zero.
+Integer integerOfLiteral(Graph &graph, unsigned width, std::span<const Operand> literal);
+
+} // namespace spvfit::rewriter
+
+#endif // SPVFIT_LIB_REWRITE_VALUES_DECODE_H

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "FloatModes.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+namespace spvfit::rewriter {
+namespace {
+
+constexpr spv::ExecutionMode truncates = spv::ExecutionModeRoundingModeRTZ;
+constexpr spv::ExecutionMode flushes = spv::ExecutionModeDenormFlushToZero;
+
+} // namespace
+
+Status fitFloatModes(const Input &input, const Target &target, spirv::Module &output) {
+  if (!target.hasScalar(Scalar::f16()) && (input.countEntryPointsWith(truncates, 16) != 0 ||
+                                           input.countEntryPointsWith(flushes, 16) != 0))
+    return Diagnostic{"emulated f16 rounds to nearest even and keeps subnormals, so "
+                      "RoundingModeRTZ and DenormFlushToZero need the Float16 capability"};
+  std::erase_if(output.executionModes, [&](const Instruction &mode) {
+    return wordAt(mode, 1) >= spv::ExecutionModeDenormPreserve && wordAt(mode, 1) <= truncates &&
+           wordAt(mode, 2) != 32 &&
+           !target.hasScalar(wordAt(mode, 2) == 16 ? Scalar::f16() : Scalar::f64());
+  });
+  return Success{};
+}
+
+Status checkFloatModes(const Input &input, const Instruction &emulated) {
+  const Scalar format = input.type(emulated.type).scalar;
+  if (!format.isFloat())
+    return Success{};
+  const spv::Op opcode = emulated.opcode;
+  const size_t numTruncating = input.countEntryPointsWith(truncates, format.width);
+  if ((opcode == spv::OpConvertUToF || opcode == spv::OpConvertSToF) && numTruncating != 0 &&
+      numTruncating != input.module.entryPoints.size())
+    return Diagnostic{"an emulated conversion rounds in one way, and only some entry points "
+                      "have RoundingModeRTZ; give them modules of their own"};
+
+  const bool scales = opcode == spv::OpExtInst && wordAt(emulated, 1) == GLSLstd450Ldexp;
+  const bool narrows =
+      opcode == spv::OpFConvert && format.width < input.typeOf(idAt(emulated, 0)).scalar.width;
+  const bool isFlushed = input.countEntryPointsWith(flushes, format.width) != 0;
+  if (scales && (numTruncating != 0 || isFlushed))
+    return Diagnostic{"its emulation follows neither RoundingModeRTZ nor DenormFlushToZero; "
+                      "give it a 32-bit exponent"};
+  if (narrows && isFlushed)
+    return Diagnostic{"its emulation does not follow DenormFlushToZero; remove that mode, or "
+                      "the FPRoundingMode decoration"};
+  return Success{};
+}
+
+} // namespace spvfit::rewriter
