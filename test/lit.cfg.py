@@ -20,6 +20,10 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["VK_DRIVER_FILES"] = os.environ["VK_DRIVER_FILES"]
 
+# Every Vulkan run is under the validation layer, which ends the process at its first report.
+config.environment["VK_INSTANCE_LAYERS"] = "VK_LAYER_KHRONOS_validation"
+config.environment["VK_LAYER_SETTINGS_PATH"] = config.test_source_root
+
 pocl = os.path.join(parameters["build"], "external", "pocl", "etc", "OpenCL", "vendors")
 config.environment["OCL_ICD_VENDORS"] = pocl
 config.environment["POCL_CACHE_DIR"] = os.path.join(config.test_exec_root, "pocl-cache")

@@ -62,6 +62,14 @@ std::vector<Bytes> argumentsOf(const Program &program) {
   return buffers;
 }
 
+std::map<uint32_t, uint32_t> sharedBuffersOf(const Program &program) {
+  std::map<uint32_t, uint32_t> shared;
+  for (auto [number, region] : enumerate(program.regions))
+    if (region.sharesWith)
+      shared[number] = *region.sharesWith;
+  return shared;
+}
+
 Verdict compare(const Program &program, const Result<std::vector<Bytes>> &buffers, bool spoil) {
   const auto expected = evaluate(program);
   if (!expected)
@@ -69,7 +77,7 @@ Verdict compare(const Program &program, const Result<std::vector<Bytes>> &buffer
   if (!buffers)
     return {Outcome::DriverFailed, buffers.error().message};
   for (auto [number, buffer] : enumerate(*buffers)) {
-    const Contents &wanted = (*expected)[number];
+    const Contents &wanted = (*expected)[program.regions[number].sharesWith.value_or(number)];
     APInt actual = wanted.bits;
     LoadIntFromMemory(actual, buffer.data(), buffer.size());
     if (spoil)
@@ -102,6 +110,7 @@ Dispatch shaderDispatch(const Program &program, std::span<const char> module) {
   dispatch.entryPoint = "main";
   dispatch.workgroups[0] = invocations / program.workgroupSize;
   dispatch.buffers = argumentsOf(program);
+  dispatch.sharedBuffers = sharedBuffersOf(program);
   if (program.regions.back().space == Region::Space::Constant)
     dispatch.pushConstants = bytesOf(program.regions.back().initial);
   return dispatch;
@@ -132,13 +141,14 @@ Verdict compileAndRun(const Program &program, const CheckOptions &check) {
   const Result<Compiled> compiled = compile(sourceOf(program), options);
   if (!compiled)
     return {Outcome::Refused, compiled.error().render()};
-  const Result<Dispatch> dispatch =
+  Result<Dispatch> dispatch =
       program.form == Form::Spirv
           ? shaderDispatch(program, compiled->output)
           : prepareDispatch(*compiled, compiled->reflection.kernels.front(), program.target,
                             {argumentsOf(program), {invocations}, {invocations}, program.device});
   if (!dispatch)
     return {Outcome::Refused, dispatch.error().render()};
+  dispatch->sharedBuffers = sharedBuffersOf(program);
   return compare(program,
                  check.usesOnlyReferee ? runOnReferee(*dispatch, check.referee) : run(*dispatch),
                  check.spoils);
@@ -194,7 +204,8 @@ Verdict check(const Program &program, const CheckOptions &options) {
 }
 
 std::optional<Verdict> checkOriginal(const Program &program) {
-  if (program.form == Form::Mlir || program.hasExtendedTypes)
+  if (program.form == Form::Mlir || program.hasExtendedTypes ||
+      (program.form == Form::Llvm && !sharedBuffersOf(program).empty()))
     return std::nullopt;
   return inChild([&] {
     return compare(program, program.form == Form::Llvm ? runOnCpu(program) : runOnLavapipe(program),

@@ -96,7 +96,8 @@ private:
         (region.isSliced() ? invocation * region.slice : 0) + index[0].getZExtValue();
     const unsigned slot = slotBits(program.form, field.type.width());
     for (unsigned lane = 0; lane < field.type.lanes; ++lane)
-      visit(memory[number], record * region.strideBits + field.offsetBits + lane * slot, lane);
+      visit(memory[region.sharesWith.value_or(number)],
+            record * region.strideBits + field.offsetBits + lane * slot, lane);
   }
 
   Value load(unsigned region, unsigned field, const Value &index) {

@@ -123,6 +123,8 @@ struct Field {
   unsigned offsetBits;
 };
 
+inline constexpr unsigned maxRecords = 3;
+
 /// An array of records. Fields, and records too, may overlap.
 struct Region {
   enum class Space : uint8_t { Buffer, Counters, Workgroup, Private, Constant };
@@ -140,6 +142,14 @@ struct Region {
   /// Its size, and its contents unless it is workgroup or private memory.
   APInt initial = APInt();
 
+  /// An earlier buffer with the same strides, which the host binds here too.
+  std::optional<unsigned> sharesWith = std::nullopt;
+  /// LLVM IR loads the address of each record from memory.
+  bool isInTable = false;
+  /// Bytes that nothing uses, at the end of a workgroup struct in SPIR-V. With a word for each, it
+  /// would not fit.
+  unsigned ballast = 0;
+
   bool isSliced() const { return space == Space::Buffer || space == Space::Workgroup; }
   bool isArgument() const { return space == Space::Buffer || space == Space::Counters; }
 };
@@ -156,6 +166,10 @@ struct Program {
   bool isVariant = false;
   /// SPIR-V with widths or lengths that no driver takes.
   bool hasExtendedTypes = false;
+  /// Where LLVM IR keeps addresses: private or workgroup memory.
+  Region::Space tableSpace = Region::Space::Private;
+  /// It keeps them there as integers.
+  bool hasIntegerTable = false;
   /// Arguments come first.
   std::vector<Region> regions = {};
   /// Callees come before their callers, and the kernel last.

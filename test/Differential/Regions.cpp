@@ -46,6 +46,8 @@ public:
     append(region, storable(maker.anyType()));
     if (form != Form::Mlir && dice.percent(50))
       append(region, storable(maker.anyType()));
+    if (form == Form::Spirv && space == Workgroup && dice.percent(60))
+      region.ballast = dice.between(4100, 6000);
     // In SPIR-V these are push constants, which take only uniform indices.
     if (form == Form::Spirv && space == Constant) {
       region.count = 1;
@@ -75,12 +77,29 @@ public:
     region.initial = dice.noise(bits);
     if (region.fields[0].type.width() == 1 && form == Form::Mlir)
       region.initial &= APInt::getSplat(bits, APInt(8, 1));
+    // Split atomics need to know their buffer.
+    region.isInTable = form == Form::Llvm && region.space != Counters && dice.percent(tablePercent);
+  }
+
+  /// A second binding of a buffer, which sees other types in it if the form allows that.
+  void addTwin(unsigned number) {
+    Region twin = program.regions[number];
+    twin.sharesWith = number;
+    for (Field &field : twin.fields) {
+      const Type type = storable(maker.anyType());
+      const unsigned unit = unitOf(twin, type);
+      if (form != Form::Mlir && bitsOf(type) <= bitsOf(field.type) &&
+          field.offsetBits % unit == 0 && twin.strideBits % unit == 0)
+        field.type = type;
+    }
+    program.regions.insert(find_if_not(program.regions, std::mem_fn(&Region::isArgument)), twin);
   }
 
 private:
   Region create(Region::Space space) {
-    return {
-        .space = space, .count = dice.between(1, 3), .grain = dice.pick({1U, 1U, 2U, 4U, 4U, 16U})};
+    return {.space = space,
+            .count = dice.between(1, maxRecords),
+            .grain = dice.pick({1U, 1U, 2U, 4U, 4U, 16U})};
   }
 
   /// LLVM leaves the padding of other types undefined, and a SPIR-V boolean has no size.
@@ -99,11 +118,12 @@ private:
     return slotBits(form, type.width()) * (alignsVectors ? std::bit_ceil(type.lanes) : 1);
   }
 
+  unsigned bitsOf(Type type) const { return type.lanes * slotBits(form, type.width()); }
+
   unsigned extentOf(const Region &region) const {
     unsigned extent = 0;
     for (const Field &field : region.fields)
-      extent = std::max(extent,
-                        field.offsetBits + field.type.lanes * slotBits(form, field.type.width()));
+      extent = std::max(extent, field.offsetBits + bitsOf(field.type));
     return extent;
   }
 
@@ -127,6 +147,7 @@ private:
   Form form;
   ExpressionMaker &maker;
   Dice &dice;
+  unsigned tablePercent = dice.pick({0, 0, 50, 100});
 };
 
 } // namespace
@@ -144,6 +165,11 @@ std::vector<Home> addRegions(Program &program, ArrayRef<Type> variables, Express
       regions.addOther(space);
   for (Region &region : program.regions)
     regions.finish(region);
+  if (dice.percent(35))
+    regions.addTwin(dice.pick(homes).region);
+  program.tableSpace = dice.pick({Private, Private, Workgroup});
+  program.hasIntegerTable = dice.percent(25);
+
   return homes;
 }
 

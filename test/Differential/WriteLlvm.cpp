@@ -21,9 +21,13 @@ std::string typed(const Name &name) { return spell(name.type) + " " + name.text;
 
 std::string literal(const APInt &value) { return toString(value, 10, /*Signed=*/true); }
 
-std::string pointerTo(const Region &region) {
+int addressSpaceOf(const Region &region) {
   constexpr std::array spaces{1, 1, 3, 0, 2};
-  return formatv("ptr addrspace({0})", spaces[static_cast<size_t>(region.space)]);
+  return spaces[static_cast<size_t>(region.space)];
+}
+
+std::string pointerTo(const Region &region) {
+  return formatv("ptr addrspace({0})", addressSpaceOf(region));
 }
 
 StringRef castName(Scalar from, Scalar to, bool isSigned) {
@@ -53,12 +57,55 @@ protected:
     return callee.results.size() == 1 ? types : "{ " + types + " }";
   }
 
+  bool hasTable() const { return llvm::any_of(program.regions, std::mem_fn(&Region::isInTable)); }
+  std::string tablePointer() const { return pointerTo({program.tableSpace}); }
+
+  /// An invocation's table has a row for each record, with a column for each address space.
+  std::string tableType() const {
+    return formatv(
+        "[{0} x [{1} x {{ i8, ptr, ptr addrspace(1), ptr addrspace(2), ptr addrspace(3) }]]",
+        program.regions.size(), maxRecords);
+  }
+
+  std::string tableSlot(unsigned number, const Name &index) {
+
+    return tablePointer() + " " +
+           define({}, formatv("getelementptr {0}, {1} %table, i32 0, i32 {2}, {3}, i32 {4}",
+                              tableType(), tablePointer(), number, typed(index),
+                              1 + addressSpaceOf(program.regions[number])))
+               .text;
+  }
+
+  /// A constant region has a table of its own, in an initializer.
+  bool hasOwnTable(const Region &region) const {
+    return region.isInTable && region.space == Region::Space::Constant && program.isVariant;
+  }
+
+  void fillTable() {
+    line(program.tableSpace == Region::Space::Private
+             ? "%table = alloca " + tableType()
+             : formatv("%table = getelementptr {0}, {1} @tables, {2} %id", tableType(),
+                       tablePointer(), spell(sizeType()))
+                   .str());
+    for (auto [number, region] : enumerate(program.regions))
+      for (unsigned record = 0; region.isInTable && record < region.count; ++record) {
+        const Name index = constant(Type::integer(32), record);
+        std::string pointer = recordAddress(number, index);
+        if (program.hasIntegerTable)
+          pointer = typed(define(sizeType(), "ptrtoint " + pointer + " to " + spell(sizeType())));
+        line("store " + pointer + ", " + tableSlot(number, index));
+      }
+  }
+
   /// The kernel takes its buffers, and a callee every region or none.
   std::vector<std::string> pointersFor(const Function &callee) const {
     std::vector<std::string> pointers;
     for (auto [number, region] : enumerate(program.regions))
       if (&callee == &program.functions.back() ? region.isArgument() : callee.usesMemory)
         pointers.push_back(formatv("{0} %r{1}", pointerTo(region), number));
+    if (&callee != &program.functions.back() && callee.usesMemory && hasTable())
+      pointers.push_back(tablePointer() + " %table");
+
     return pointers;
   }
 
@@ -70,6 +117,8 @@ protected:
                      region.initial.getBitWidth() / 8));
       else if (isKernel() && !region.isArgument())
         line(formatv("%r{0} = getelementptr i8, {1} @r{0}, i32 0", number, pointerTo(region)));
+    if (isKernel() && hasTable())
+      fillTable();
     return llvm::map_to_vector<4>(ArrayRef(function->variables).take_front(function->numParameters),
                                   [&](Type type) { return fresh(type); });
   }
@@ -101,7 +150,19 @@ protected:
       if (region.space == Region::Space::Workgroup)
         text += formatv("@r{0} = internal addrspace(3) global [{1} x i8] undef, align 16\n", number,
                         size);
+      if (hasOwnTable(region))
+        text += formatv(
+            "@table{0} = internal addrspace(2) constant [{1} x ptr addrspace(2)] [{2}, ptr "
+            "addrspace(2) null]\n",
+            number, region.count + 1, list(llvm::seq(region.count), [&](unsigned record) {
+              return formatv("ptr addrspace(2) getelementptr (i8, ptr addrspace(2) @r{0}, i32 {1})",
+                             number, record * region.strideBits / 8)
+                  .str();
+            }));
     }
+    if (hasTable() && program.tableSpace == Region::Space::Workgroup)
+      text += formatv("@tables = internal addrspace(3) global [{0} x {1}] undef\n", invocations,
+                      tableType());
     return text + functions;
   }
 
@@ -115,21 +176,47 @@ protected:
     return text;
   }
 
-  /// The pointer, with its type.
+  /// Pointers come with their type.
+  std::string step(const Region &region, const std::string &pointer, unsigned bits,
+                   const std::string &count) {
+    return pointerTo(region) + " " +
+           define({},
+                  formatv("getelementptr inbounds [{0} x i8], {1}, {2}", bits / 8, pointer, count))
+               .text;
+  }
+
+  std::string recordAddress(unsigned number, const Name &index) {
+    const Region &region = program.regions[number];
+    std::string pointer = formatv("{0} %r{1}", pointerTo(region), number);
+    if (region.isSliced())
+      pointer = step(region, pointer, region.slice * region.strideBits, typed({"%id", sizeType()}));
+    return step(region, pointer, region.strideBits, typed(index));
+  }
+
+  std::string loadRecordAddress(unsigned number, const Name &index) {
+    const Region &region = program.regions[number];
+    const std::string type = pointerTo(region);
+    Name loaded;
+    if (hasOwnTable(region)) {
+      const Name slot =
+          define({}, formatv("getelementptr {0}, {0} @table{1}, {2}", type, number, typed(index)));
+      loaded = define({}, formatv("load {0}, {0} {1}", type, slot.text));
+    } else if (program.hasIntegerTable) {
+      const Name bits =
+          define(sizeType(), "load " + spell(sizeType()) + ", " + tableSlot(number, index));
+      loaded = define({}, "inttoptr " + typed(bits) + " to " + type);
+    } else {
+      loaded = define({}, "load " + type + ", " + tableSlot(number, index));
+    }
+    return type + " " + loaded.text;
+  }
+
   std::string address(const auto &access, const Name &index) {
     const Region &region = program.regions[access.number];
-    std::string pointer = formatv("{0} %r{1}", pointerTo(region), access.number);
-    auto step = [&](unsigned bits, const std::string &count) {
-      pointer = pointerTo(region) + " " +
-                define({}, formatv("getelementptr inbounds [{0} x i8], {1}, {2}", bits / 8, pointer,
-                                   count))
-                    .text;
-    };
-    if (region.isSliced())
-      step(region.slice * region.strideBits, typed({"%id", sizeType()}));
-    step(region.strideBits, typed(index));
-    step(8, "i32 " + std::to_string(fieldOf(access).offsetBits / 8));
-    return pointer;
+    return step(region,
+                region.isInTable ? loadRecordAddress(access.number, index)
+                                 : recordAddress(access.number, index),
+                8, "i32 " + std::to_string(fieldOf(access).offsetBits / 8));
   }
 
   std::string alignment(const auto &access) const {

@@ -129,12 +129,17 @@ protected:
     }
     const std::string slice = constant(word, region.slice).text;
     const std::string rows = constant(word, region.isSliced() ? invocations : 1).text;
+    std::string ballast;
+    if (region.ballast != 0)
+      ballast = declare(formatv("OpTypeArray {0} {1}", spell(Type::integer(8)),
+                                constant(word, region.ballast).text));
     globals += formatv(
         "{0}_record = OpTypeStruct{1}\n{0}_slice = OpTypeArray {0}_record {2}\n{0}_rows = {3}\n"
-        "{0}_block = OpTypeStruct {0}_rows\n",
+        "{0}_block = OpTypeStruct {0}_rows {4}\n",
         name, members, slice,
         region.isArgument() ? "OpTypeRuntimeArray " + name + "_slice"
-                            : "OpTypeArray " + name + "_slice " + rows);
+                            : "OpTypeArray " + name + "_slice " + rows,
+        ballast);
     const std::string type = pointer(storageOf(region), name + "_block");
     globals += formatv("{0} = OpVariable {1} {2}\n", name, type, storageOf(region));
     if (region.space == Space::Workgroup || region.space == Space::Private)

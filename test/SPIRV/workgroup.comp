@@ -5,11 +5,11 @@
 // RUN: %glsl %s -o %t.spv
 // RUN: spvfit %t.spv --emit spvasm | FileCheck %s
 // CHECK-DAG: %bytes = OpVariable %_ptr_Workgroup__arr_uint_uint_2048 Workgroup
-// CHECK-DAG: %triples = OpVariable %_ptr_Workgroup__arr_uint_uint_12 Workgroup
+// CHECK-DAG: %triples = OpVariable %_ptr_Workgroup__arr_uint_uint_1536 Workgroup
 layout(local_size_x = 4) in;
 layout(binding = 1) buffer Data { uint words[]; };
 shared uint8_t bytes[8192];
-shared i16vec3 triples[2][4];
+shared i16vec3 triples[256][4];
 void main() {
   uint i = gl_GlobalInvocationID.x, lane = gl_LocalInvocationID.x;
   bytes[8188 + lane] = uint8_t(words[i]);

@@ -76,8 +76,12 @@ std::vector<Bytes> run(const cl::Device &device, const Dispatch &dispatch) {
     const auto &[kind, bytes] = dispatch.arguments[position];
     if (kind == ArgumentKind::Buffer) {
       Bytes &contents = results[buffers.size()];
-      kernel.setArg(position, buffers.emplace_back(context, CL_MEM_COPY_HOST_PTR, contents.size(),
-                                                   contents.data()));
+      const auto shared = dispatch.sharedBuffers.find(buffers.size());
+      buffers.push_back(
+          shared != dispatch.sharedBuffers.end()
+              ? buffers.at(shared->second)
+              : cl::Buffer(context, CL_MEM_COPY_HOST_PTR, contents.size(), contents.data()));
+      kernel.setArg(position, buffers.back());
     } else {
       kernel.setArg(position, bytes.size(), kind == ArgumentKind::Local ? nullptr : bytes.data());
     }

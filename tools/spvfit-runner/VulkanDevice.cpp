@@ -97,7 +97,7 @@ public:
     std::vector<Bytes> results;
     results.reserve(buffers.size());
     for (size_t i = 0; i < buffers.size(); ++i)
-      results.emplace_back(buffers[i].mapped, buffers[i].mapped + dispatch.buffers[i].size());
+      results.emplace_back(boundAt(i).mapped, boundAt(i).mapped + dispatch.buffers[i].size());
     return results;
   }
 
@@ -107,6 +107,11 @@ private:
     vk::UniqueBuffer buffer;
     uint8_t *mapped = nullptr;
   };
+
+  const Buffer &boundAt(uint32_t binding) const {
+    const auto shared = dispatch.sharedBuffers.find(binding);
+    return buffers.at(shared == dispatch.sharedBuffers.end() ? binding : shared->second);
+  }
 
   void createDevice() {
     const auto families = physical.getQueueFamilyProperties();
@@ -180,7 +185,7 @@ private:
     pool = device->createDescriptorPoolUnique({{}, 1, sizes});
     set = device->allocateDescriptorSets({*pool, *setLayout}).front();
     for (uint32_t binding = 0; binding < count; ++binding) {
-      const vk::DescriptorBufferInfo range(*buffers[binding].buffer, 0, VK_WHOLE_SIZE);
+      const vk::DescriptorBufferInfo range(*boundAt(binding).buffer, 0, VK_WHOLE_SIZE);
       device->updateDescriptorSets(
           vk::WriteDescriptorSet(set, binding, 0, kindOf(binding), {}, range), {});
     }

@@ -68,6 +68,10 @@ struct Dispatch {
   /// The bytes are a value's, or give the size of a local argument.
   std::vector<std::pair<ArgumentKind, Bytes>> arguments;
 
+  /// For a position in `buffers`, an earlier one whose memory is bound there too. Both give the
+  /// same result.
+  std::map<uint32_t, uint32_t> sharedBuffers;
+
   void setTarget(const Target &target);
 };
 

@@ -23,7 +23,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, name, vulkanMinor, isCpu, capabil
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dispatch, device, api, dimensions, globalOffset, arguments,
                                    vulkanMinor, capabilities, module, entryPoint, workgroupSize,
                                    workgroups, specialization, pushConstants, buffers,
-                                   uniformBindings, workgroupBytes)
+                                   uniformBindings, workgroupBytes, sharedBuffers)
 
 Target DeviceInfo::target() const {
   Target result = targetForVersion(VK_MAKE_API_VERSION(0, 1, vulkanMinor, 0));

@@ -49,6 +49,27 @@ void pushTemplate2(VkCommandBuffer, const TemplatePushInfo *info) {
   pushTemplate({}, {}, {}, 0, info->data);
 }
 
+using MemoryModel = VkPhysicalDeviceVulkanMemoryModelFeatures;
+constexpr auto memoryModelType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES;
+bool hasEnabledDeviceScope = false;
+
+MemoryModel *memoryModelIn(const void *chain) {
+  auto *link = static_cast<VkBaseOutStructure *>(const_cast<void *>(chain));
+  while (link != nullptr && link->sType != memoryModelType)
+    link = link->pNext;
+  return reinterpret_cast<MemoryModel *>(link);
+}
+void offerFeatures(VkPhysicalDevice, VkPhysicalDeviceFeatures2 *features) {
+  if (MemoryModel *model = memoryModelIn(features->pNext))
+    model->vulkanMemoryModel = model->vulkanMemoryModelDeviceScope = VK_TRUE;
+}
+VkResult noteFeatures(VkPhysicalDevice, const VkDeviceCreateInfo *info,
+                      const VkAllocationCallbacks *, VkDevice *) {
+  const MemoryModel *model = memoryModelIn(info->pNext);
+  hasEnabledDeviceScope = model != nullptr && model->vulkanMemoryModelDeviceScope == VK_TRUE;
+  return VK_SUCCESS;
+}
+
 template <typename... Arguments> PFN_vkVoidFunction doNothing(VkResult (*)(Arguments...)) {
   return reinterpret_cast<PFN_vkVoidFunction>(+[](Arguments...) { return VK_SUCCESS; });
 }
@@ -64,9 +85,9 @@ template <typename Handle> PFN_vkVoidFunction driverFunction(Handle, const char 
   const std::map<std::string, PFN_vkVoidFunction> functions{
       IDLE(vkCreateInstance),
       IDLE(vkGetPhysicalDeviceProperties),
-      IDLE(vkGetPhysicalDeviceFeatures2),
+      {"vkGetPhysicalDeviceFeatures2", reinterpret_cast<PFN_vkVoidFunction>(offerFeatures)},
       IDLE(vkEnumerateDeviceExtensionProperties),
-      IDLE(vkCreateDevice),
+      {"vkCreateDevice", reinterpret_cast<PFN_vkVoidFunction>(noteFeatures)},
       IDLE(vkCreateBuffer),
       IDLE(vkCreateDescriptorUpdateTemplate),
       {"vkCmdPushDescriptorSet" + suffix, reinterpret_cast<PFN_vkVoidFunction>(push)},
@@ -81,7 +102,7 @@ template <typename Handle> PFN_vkVoidFunction driverFunction(Handle, const char 
 }
 
 /// Does as the loader does, for a device whose shaderInt16 is emulated.
-PFN_vkGetDeviceProcAddr createDevice() {
+PFN_vkGetDeviceProcAddr createDevice(void *moreFeatures = nullptr) {
   VkNegotiateLayerInterface layer{};
   layer.loaderLayerInterfaceVersion = 2;
   reinterpret_cast<PFN_vkNegotiateLoaderLayerInterfaceVersion>(
@@ -98,7 +119,7 @@ PFN_vkGetDeviceProcAddr createDevice() {
 
   VkLayerDeviceLink deviceLink{nullptr, driverFunction<VkInstance>, driverFunction<VkDevice>};
   VkLayerDeviceCreateInfo deviceChain{
-      VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, nullptr, VK_LAYER_LINK_INFO, {&deviceLink}};
+      VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, moreFeatures, VK_LAYER_LINK_INFO, {&deviceLink}};
   VkPhysicalDeviceFeatures features{};
   features.shaderInt16 = VK_TRUE;
   VkDeviceCreateInfo deviceInfo{};
@@ -108,6 +129,16 @@ PFN_vkGetDeviceProcAddr createDevice() {
   reinterpret_cast<PFN_vkCreateDevice>(layer.pfnGetInstanceProcAddr(instance, "vkCreateDevice"))(
       handle<VkPhysicalDevice>(), &deviceInfo, nullptr, &device);
   return layer.pfnGetDeviceProcAddr;
+}
+
+TEST(LayerFeatures, AllowsTheScopeOfItsOwnAtomics) {
+  MemoryModel model{memoryModelType, nullptr, VK_TRUE, VK_FALSE, VK_FALSE};
+  createDevice(&model);
+  EXPECT_TRUE(hasEnabledDeviceScope);
+  EXPECT_EQ(model.vulkanMemoryModelDeviceScope, VK_FALSE) << "the program's structure changed";
+  model.vulkanMemoryModel = VK_FALSE;
+  createDevice(&model);
+  EXPECT_FALSE(hasEnabledDeviceScope);
 }
 
 class Layer : public testing::TestWithParam<const char *> {};

@@ -4,13 +4,15 @@
 // reports, and writes all buffers to standard output. It is an ordinary Vulkan
 // program, so it also serves to test the layer.
 //
-//   run-shader DEVICE [ID:BYTES:VALUE...] [templates] (COMPUTE.spv | VERTEX.spv FRAGMENT.spv)
+//   run-shader DEVICE [ID:BYTES:VALUE...] [templates] [in-place]
+//              (COMPUTE.spv | VERTEX.spv FRAGMENT.spv)
 //
 // Set 0 has storage buffers at bindings 0 and 1, a uniform buffer at 2, an array
 // of two storage buffers at 3, and at 4 a storage buffer of which 1001 bytes are
 // bound. All start as noise, and so do 128 bytes of push constants, except that
 // the first 16 are the addresses of buffers 0 and 1. A dispatch has 16 workgroups.
 // A draw has three vertices, and its 8 by 8 pixels of four words go to buffer 1.
+// With in-place, binding 1 has the buffer of binding 0.
 
 #include <vulkan/vulkan.hpp>
 
@@ -69,8 +71,10 @@ public:
     constants.push_back(value);
   }
 
-  void run(const std::vector<std::string> &shaders, bool usesTemplates) {
+  void run(const std::vector<std::string> &shaders, bool usesTemplates, bool isInPlace) {
     createBuffers();
+    if (isInPlace)
+      ranges[1] = ranges[0];
     createDescriptors(usesTemplates);
     const vk::CommandPool pool = device.createCommandPool({});
     commands = device.allocateCommandBuffers({pool, {}, 1}).front();
@@ -244,16 +248,19 @@ int main(int argc, char **argv) {
     Program program(argc > 1 ? argv[1] : "");
     std::vector<std::string> shaders;
     bool usesTemplates = false;
+    bool isInPlace = false;
     for (int i = 2; i < argc; ++i) {
       const std::string argument = argv[i];
       if (argument.ends_with(".spv"))
         shaders.push_back(argument);
       else if (argument == "templates")
         usesTemplates = true;
+      else if (argument == "in-place")
+        isInPlace = true;
       else
         program.specialize(argument);
     }
-    program.run(shaders, usesTemplates);
+    program.run(shaders, usesTemplates, isInPlace);
   } catch (const std::exception &error) {
     std::cerr << error.what() << '\n';
     status = EXIT_FAILURE;
