@@ -3,6 +3,7 @@
 #include "ShaderDeclarations.h"
 
 #include "Core/Target/Capabilities.h"
+#include "spvfit/Core/Limits.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -67,8 +68,17 @@ CellArray ShaderDeclarations::declareGlobal(GlobalVariable &global) {
   const Id array = type(global.getValueType());
   if (global.getAddressSpace() == LocalSpace)
     return {variable(spv::StorageClassWorkgroup, array), spv::StorageClassWorkgroup, false};
-  return {variable(spv::StorageClassPrivate, array, constant(*global.getInitializer())),
-          spv::StorageClassPrivate, false};
+  Constant &value = *global.getInitializer();
+  const uint64_t length = value.getType()->getArrayNumElements();
+  // spirv-opt, and so SwiftShader, crashes on an insertion into a null array.
+  const bool spellsZeros =
+      isa<ConstantAggregateZero, UndefValue>(value) && length <= maxInitializedBytes / 4;
+  spirv::Operands zeros;
+  if (spellsZeros)
+    zeros.resize(length, constant(*value.getAggregateElement(0U)));
+  const Id initializer =
+      spellsZeros ? builder.declare(spv::OpConstantComposite, array, zeros) : constant(value);
+  return {variable(spv::StorageClassPrivate, array, initializer), spv::StorageClassPrivate, false};
 }
 
 CellArray ShaderDeclarations::declareBuffer(const Argument &argument, Type *cell,

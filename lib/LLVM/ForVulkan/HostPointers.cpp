@@ -53,6 +53,8 @@ public:
     function_ref<bool(Instruction &)> starts;
     /// Whether it has it, given that one of its sources does, or the root that it loads from.
     function_ref<bool(Instruction &, const Values &)> continues;
+    /// Whether to pass over a store that has several roots to choose from.
+    bool needsCertainStores = false;
   };
 
   Values spread(Values found, SmallPtrSet<const Root *, 8> holders, const Rules &rules) const {
@@ -62,6 +64,7 @@ public:
       bool inherits = any_of(sourcesOf(instruction),
                              [&](const Value *source) { return found.contains(source); });
       if (const Value *place = accessedPointer(instruction)) {
+        inherits &= !rules.needsCertainStores || pointers.rootsOf(place).size() == 1;
         for (const Root *root : pointers.rootsOf(place))
           if (inherits && holders.insert(root).second)
             append_range(work, root->accesses);
@@ -101,19 +104,27 @@ Values findHostPointers(Function &function, PointerAnalysis &pointers) {
   }
   auto never = [](Instruction &) { return false; };
   auto always = [](Instruction &, const Values &) { return true; };
+  auto keepsAddress = [](Instruction &instruction, const Values &) {
+    return !losesAddress(instruction);
+  };
   const Flow flow(function, pointers);
-  const Values addresses = flow.spread(
-      objects, tables,
-      {never, [](Instruction &instruction, const Values &) { return !losesAddress(instruction); }});
-  const Values fromHost = flow.spread(
-      {}, inputs,
-      {[](Instruction &instruction) { return deviceCallOf(instruction).has_value(); }, always});
+  const Values addresses = flow.spread(objects, tables, {never, keepsAddress});
+  auto isDeviceCall = [](Instruction &instruction) {
+    return deviceCallOf(instruction).has_value();
+  };
+  const Values fromHost = flow.spread({}, inputs, {isDeviceCall, always});
+  // A pointer that was in memory may seem to lead to any root. A number stored through it must not
+  // make the host's pointer of a variable that only ever holds null.
+  const Values surelyFromHost = flow.spread({}, inputs, {isDeviceCall, always, true});
 
   // A sum of an address and a number of the host's is an address. A choice between them is not.
   const Values numbers = flow.spread(
       {}, {},
       {[&](Instruction &instruction) {
-         return fromHost.contains(&instruction) && !addresses.contains(&instruction);
+         const bool loadsPointer =
+             isa<LoadInst>(instruction) && containsPointer(instruction.getType());
+         return (loadsPointer ? surelyFromHost : fromHost).contains(&instruction) &&
+                !addresses.contains(&instruction);
        },
        [&](Instruction &instruction, const Values &found) {
          if (!addresses.contains(&instruction) || accessedPointer(instruction) != nullptr)
@@ -124,15 +135,22 @@ Values findHostPointers(Function &function, PointerAnalysis &pointers) {
                 });
        }});
 
+  auto isFixed = [](Instruction &instruction) {
+    const APInt *address = nullptr;
+    return match(&instruction, m_IntToPtr(m_APInt(address))) && address->abs().uge(smallestAddress);
+  };
   auto isHostPointer = [&](Instruction &instruction) {
-    const APInt *fixed = nullptr;
-    if (match(&instruction, m_IntToPtr(m_APInt(fixed))))
-      return fixed->abs().uge(smallestAddress);
     return containsPointer(instruction.getType()) && numbers.contains(&instruction);
   };
-  return flow.spread({}, {}, {isHostPointer, [](Instruction &instruction, const Values &) {
-                                return !losesAddress(instruction);
-                              }});
+
+  Values found = flow.spread({}, {}, {isHostPointer, keepsAddress});
+  // LLVM also makes such a constant when it copies a union that could have held a pointer, so
+  // one that lies in memory says nothing about the pointers beside it.
+  found.insert_range(flow.spread({}, {}, {isFixed, [](Instruction &instruction, const Values &) {
+                                            return accessedPointer(instruction) == nullptr &&
+                                                   !losesAddress(instruction);
+                                          }}));
+  return found;
 }
 
 } // namespace spvfit
