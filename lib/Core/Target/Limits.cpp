@@ -41,7 +41,7 @@ uint64_t sizeOfRecipe(const Operation &operation, GraphTraits traits,
   const unsigned width = operation.operand.width;
   uint64_t largest = divideCeil(operation.result.width, hostWordBits);
   for (const bool isByConstant : {false, true}) {
-    if (isByConstant && !(isDivision(operation.op) && width > 2 * hostWordBits))
+    if (isByConstant && (!isDivision(operation.op) || width <= 2 * hostWordBits))
       break;
     Graph graph(hostWordBits, traits);
     Lanes operands;

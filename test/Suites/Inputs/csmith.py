@@ -139,10 +139,9 @@ def run_seeds(seeds, options, folder):
     folder.mkdir(parents=True, exist_ok=True)
     outcomes, programs, wanted = [], {}, {}
     for seed in seeds:
-                shape = SHAPE + (["--no-bitfields"] if seed % 2 == 0 else [])  # OpenCL C has none.
+        shape = SHAPE + (["--no-bitfields"] if seed % 2 == 0 else [])  # OpenCL C has none.
         # With both, Csmith reads packed members through misaligned pointers, which is undefined.
         shape += ["--no-pointers" if seed % 10 >= 8 else "--no-packed-struct"]
-
         text = as_checksum_function(checked("csmith", "--seed", str(seed), *shape, folder=folder))
         checksum = expected_checksum(text, folder)
         if checksum is None:
