@@ -63,7 +63,7 @@ Status validateOutput(const spirv::Words &words, const rewriter::Input &input, b
                       const Target &target, BlockLayout layout) {
   const Status valid = spirv::validate(words, target, layout);
   if (valid)
-    return valid;
+    return Success{};
   // Only the output of an extended module can be validated, and freezing may spoil any.
   const bool isInputsFault =
       isExtended || !spirv::validate(input.module.serialize(), target, layout);

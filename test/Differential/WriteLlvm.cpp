@@ -92,7 +92,8 @@ protected:
         const Name index = constant(Type::integer(32), record);
         std::string pointer = recordAddress(number, index);
         if (program.hasIntegerTable)
-          pointer = typed(define(sizeType(), "ptrtoint " + pointer + " to " + spell(sizeType())));
+          pointer =
+              typed(define(sizeType(), formatv("ptrtoint {0} to {1}", pointer, spell(sizeType()))));
         line("store " + pointer + ", " + tableSlot(number, index));
       }
   }

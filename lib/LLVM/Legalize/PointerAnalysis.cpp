@@ -221,7 +221,7 @@ void PointerAnalysis::warnOfOverlaps(const Root &split, const Instruction &atomi
     return;
   for (const Root &other : roots())
     if (const auto warning = split.census.warnOfOverlap(nameOf(split), other.census, nameOf(other));
-        warning && mayOverlap(split, other) && !(&other != &split && warnedOf.contains(&other)))
+        warning && mayOverlap(split, other) && (&other == &split || !warnedOf.contains(&other)))
       atomic.getContext().diagnose(Warning(warning->message, locationOf(atomic)));
 }
 

@@ -39,7 +39,7 @@ protected:
   /// The part of that which names no memory.
   static uint32_t acquireAndRelease(llvm::AtomicOrdering ordering, bool reads, bool writes);
   /// `pointer` points to the type that is accessed.
-  void writeAtomic(llvm::Instruction &access, Id pointer, spv::Scope scope);
+  void writeAtomic(llvm::Instruction &access, Id pointer, spv::Scope reach);
 
   llvm::Function &function;
   Declarations &declarations;

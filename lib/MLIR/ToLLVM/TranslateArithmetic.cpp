@@ -87,6 +87,20 @@ llvm::Value *Translator::translateLanes(Operation *op, const LlvmValues &in) {
   return result;
 }
 
+/// A routine returns its words as one composite. Gives null for any other operation.
+static llvm::Value *translateRoutineResult(llvm::IRBuilderBase &builder, Operation *op,
+                                           llvm::Type *type, const LlvmValues &in) {
+  if (auto extract = dyn_cast<spirv::CompositeExtractOp>(op);
+      extract && in[0]->getType()->isStructTy())
+    return builder.CreateExtractValue(in[0], cast<IntegerAttr>(extract.getIndices()[0]).getInt());
+  if (!isa<spirv::CompositeConstructOp>(op) || !type->isStructTy())
+    return nullptr;
+  llvm::Value *all = llvm::PoisonValue::get(type);
+  for (auto [position, word] : enumerate(in))
+    all = builder.CreateInsertValue(all, word, position);
+  return all;
+}
+
 std::optional<LlvmValues> Translator::translateArithmetic(Operation *op, const LlvmValues &in) {
   const StringRef dialect = op->getName().getDialectNamespace();
   if (op->getNumResults() == 0 ||
@@ -127,16 +141,8 @@ std::optional<LlvmValues> Translator::translateArithmetic(Operation *op, const L
   if (isa<math::SincosOp>(op))
     return LlvmValues{builder.CreateUnaryIntrinsic(intrinsic::sin, in[0]),
                       builder.CreateUnaryIntrinsic(intrinsic::cos, in[0])};
-  if (isa<spirv::CompositeConstructOp>(op) && type->isStructTy()) {
-    llvm::Value *all = llvm::PoisonValue::get(type);
-    for (auto [position, word] : enumerate(in))
-      all = builder.CreateInsertValue(all, word, position);
-    return LlvmValues{all};
-  }
-  if (auto extract = dyn_cast<spirv::CompositeExtractOp>(op);
-      extract && in[0]->getType()->isStructTy())
-    return LlvmValues{
-        builder.CreateExtractValue(in[0], cast<IntegerAttr>(extract.getIndices()[0]).getInt())};
+  if (llvm::Value *value = translateRoutineResult(builder, op, type, in))
+    return LlvmValues{value};
   if (name == "GL.FindUMsb")
     return LlvmValues{builder.CreateSub(
         llvm::ConstantInt::get(type, hostWordBits - 1),
