@@ -81,8 +81,10 @@ void keepNeighboursInWords(PointerAnalysis &pointers) {
                                     access->isAtomic());
            });
   };
-  const SmallVector<Root *> writers(
-      make_pointer_range(make_filter_range(pointers.roots(), hasWordWrites)));
+  SmallVector<const Root *> writers;
+  for (const Root &root : pointers.roots())
+    if (hasWordWrites(root))
+      writers.push_back(&root);
   for (Root &root : pointers.roots())
     if (root.storage.sharing == Sharing::Contended &&
         any_of(writers, [&](const Root *writer) { return mayOverlap(root, *writer); }))
