@@ -6,6 +6,8 @@ option(SPVFIT_RUNTIME_ONLY "Build only libspvfit and the Vulkan layer, which nee
 option(SPVFIT_INSTALL "Generate the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(SPVFIT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL}
   "NOT SPVFIT_RUNTIME_ONLY" OFF)
+cmake_dependent_option(SPVFIT_VALIDATOR "Validate with SPIRV-Tools" ON SPVFIT_RUNTIME_ONLY ON)
+set(SPVFIT_SDK "" CACHE PATH "A prefix with newer SPIR-V and Vulkan headers and tools, if it exists")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

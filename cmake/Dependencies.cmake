@@ -1,6 +1,5 @@
-find_package(SPIRV-Headers REQUIRED CONFIG)
-find_package(SPIRV-Tools REQUIRED CONFIG)
-find_package(Vulkan REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/Khronos.cmake)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 find_package(nlohmann_json REQUIRED CONFIG)
 
 if(NOT SPVFIT_RUNTIME_ONLY)
@@ -13,13 +12,6 @@ if(NOT SPVFIT_RUNTIME_ONLY)
   find_library(SPVFIT_CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
   find_path(SPVFIT_CLANG_HEADERS opencl-c-base.h
     HINTS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include REQUIRED)
-endif()
-
-# Debian ships SPIRV-Tools as a static library, conda-forge as a shared one.
-if(TARGET SPIRV-Tools-static)
-  set(SPVFIT_SPIRV_TOOLS SPIRV-Tools-static)
-else()
-  set(SPVFIT_SPIRV_TOOLS SPIRV-Tools-shared)
 endif()
 
 find_program(SPVFIT_CCACHE ccache)

@@ -30,8 +30,12 @@ spvfit_install_libraries(spvfitTargets Shared)
 spvfit_install_libraries(spvfitStaticTargets Core SPIRV Runtime Rewrite CApi)
 install(FILES include/spvfit.h include/spvfit.hpp include/spvfit_vulkan.h TYPE INCLUDE)
 
+if(SPVFIT_BUNDLED_LIBRARY)
+  install(FILES ${SPVFIT_BUNDLED_LIBRARY} DESTINATION ${libraryDirectory}/spvfit)
+endif()
+
 install(TARGETS spvfitLayer LIBRARY DESTINATION ${libraryDirectory})
-configure_file(lib/Layer/VkLayer_spvfit_types.json.in ${generated}/VkLayer_spvfit_types.json)
+spvfit_write_manifest(${generated} ${libraryDirectory})
 install(FILES ${generated}/VkLayer_spvfit_types.json DESTINATION share/vulkan/explicit_layer.d)
 
 if(NOT SPVFIT_RUNTIME_ONLY)

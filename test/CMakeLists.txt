@@ -10,6 +10,15 @@ add_executable(spvfit-compare compare/Main.cpp)
 target_link_libraries(spvfit-compare PRIVATE spvfitCpuReference)
 add_dependencies(spvfit-compare spvfit-runner)
 
+# The SDK's manifest names its validation layer without a directory.
+set(validationManifests ${CMAKE_CURRENT_BINARY_DIR}/validation)
+if(SPVFIT_HAS_SDK)
+  file(READ ${SPVFIT_SDK}/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json manifest)
+  string(JSON manifest SET "${manifest}" layer library_path
+    "\"${SPVFIT_SDK}/lib/libVkLayer_khronos_validation.so\"")
+  file(WRITE ${validationManifests}/VkLayer_khronos_validation.json "${manifest}")
+endif()
+
 # Tests see exactly these two devices, and choose between them by name.
 function(add_spvfit_device_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
@@ -18,11 +27,13 @@ function(add_spvfit_device_test name)
 endfunction()
 
 add_spvfit_device_test(lit ${SPVFIT_LIT} --succinct --verbose --no-progress-bar
+  --param sdk=$<$<BOOL:${SPVFIT_HAS_SDK}>:${SPVFIT_SDK}>
   --param build=${PROJECT_BINARY_DIR} --param llvm_tools=${LLVM_TOOLS_BINARY_DIR}
   ${CMAKE_CURRENT_SOURCE_DIR})
 
 add_subdirectory(MLIR)
 add_subdirectory(SPIRV)
+add_subdirectory(Layer)
 add_subdirectory(Differential)
 add_subdirectory(Parsers)
 add_subdirectory(Proofs)

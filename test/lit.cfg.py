@@ -24,6 +24,14 @@ config.environment["VK_DRIVER_FILES"] = os.environ["VK_DRIVER_FILES"]
 config.environment["VK_INSTANCE_LAYERS"] = "VK_LAYER_KHRONOS_validation"
 config.environment["VK_LAYER_SETTINGS_PATH"] = config.test_source_root
 
+# The SDK's tools and validation layer go before Debian's.
+layers = [os.path.join(parameters["build"], "share", "vulkan", "explicit_layer.d")]
+if sdk := parameters["sdk"]:
+    config.available_features.add("sdk")
+    config.environment["PATH"] = os.path.join(sdk, "bin") + os.pathsep + config.environment["PATH"]
+    layers.append(os.path.join(config.test_exec_root, "validation"))
+config.environment["VK_ADD_LAYER_PATH"] = os.pathsep.join(layers)
+
 pocl = os.path.join(parameters["build"], "external", "pocl", "etc", "OpenCL", "vendors")
 config.environment["OCL_ICD_VENDORS"] = pocl
 config.environment["POCL_CACHE_DIR"] = os.path.join(config.test_exec_root, "pocl-cache")

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED CONFIG)
 
 add_executable(spvfit-unittests
   Core/AccessTest.cpp
-    Core/ActionTest.cpp
+  Core/ActionTest.cpp
   Core/CostTest.cpp
   Core/ExpansionTest.cpp
   Core/FloatTest.cpp

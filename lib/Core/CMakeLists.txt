@@ -25,6 +25,7 @@ add_spvfit_library(Core
     Integer/Subgroup.cpp
     Memory/Access.cpp
     Memory/Atomic.cpp
+    Memory/Phases.cpp
     Memory/StoreRuns.cpp
     Report/Diagnostic.cpp
     Report/Report.cpp

@@ -10,7 +10,9 @@ foreach(line IN LISTS structures)
 endforeach()
 file(STRINGS ${header} types REGEX "^ +VK_STRUCTURE_TYPE_[A-Z0-9_]+ = [0-9]+,")
 foreach(line IN LISTS types)
-  string(REGEX MATCH "VK_STRUCTURE_TYPE_([A-Z0-9_]+)" type "${line}")
+  string(REGEX MATCH "VK_STRUCTURE_TYPE_([A-Z0-9_]+) = ([0-9]+)" type "${line}")
+  # The number, as the names of provisional structures may be switched off.
+  set(type ${CMAKE_MATCH_2})
   string(REPLACE "_" "" key ${CMAKE_MATCH_1})
   if(DEFINED structure_${key})
     string(APPEND sizes "{${type}, sizeof(${structure_${key}})},\n")
@@ -28,25 +30,53 @@ add_custom_command(OUTPUT BuildIdentity.inc
   DEPENDS ${rewriters} ${PROJECT_SOURCE_DIR}/cmake/BuildIdentity.cmake
   VERBATIM)
 
-add_library(spvfitLayer MODULE
+set(SPVFIT_LAYER_DESCRIPTION "Emulates 8-, 16- and 64-bit shader types with spvfit")
+
+# All but Platform.cpp, which the tests also build as if for Android.
+add_library(spvfitLayerObjects OBJECT
+  Buffers.cpp
   BuildIdentity.inc
   Cache.cpp
   Chain.cpp
   Descriptors.cpp
   Features.cpp
   Layer.cpp
+  Offer.cpp
+  Rewriting.cpp
+  Settings.cpp
   Shaders.cpp)
-target_include_directories(spvfitLayer PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/lib)
-target_link_libraries(spvfitLayer PRIVATE spvfit::CApi spvfit::Runtime spvfit::SPIRV)
-target_precompile_headers(spvfitLayer PRIVATE
+target_include_directories(spvfitLayerObjects PRIVATE
+  ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/lib)
+target_compile_definitions(spvfitLayerObjects PRIVATE
+  "SPVFIT_LAYER_DESCRIPTION=\"${SPVFIT_LAYER_DESCRIPTION}\"")
+target_link_libraries(spvfitLayerObjects PRIVATE spvfit::CApi spvfit::Runtime spvfit::SPIRV)
+target_precompile_headers(spvfitLayerObjects PRIVATE
   <functional> <map> <memory> <mutex> <span> <string> <unordered_map> <variant> <vector>
   <vulkan/vk_layer.h>)
-spvfit_export_only(spvfitLayer vkNegotiateLoaderLayerInterfaceVersion)
+
+add_library(spvfitLayer MODULE Platform.cpp)
+target_link_libraries(spvfitLayer PRIVATE spvfitLayerObjects $<$<PLATFORM_ID:Android>:log>)
+spvfit_export_only(spvfitLayer "vk[A-Z]*")
 set_target_properties(spvfitLayer PROPERTIES
   OUTPUT_NAME VkLayer_spvfit_types
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+file(STRINGS ${header} versions REGEX "^#define VK_HEADER_VERSION")
+string(REGEX MATCH "VERSION ([0-9]+).*[(]0, ([0-9]+), ([0-9]+)" versions "${versions}")
+set_target_properties(spvfitLayer PROPERTIES
+  SPVFIT_VULKAN_VERSION ${CMAKE_MATCH_2}.${CMAKE_MATCH_3}.${CMAKE_MATCH_1}
+  SPVFIT_DESCRIPTION ${SPVFIT_LAYER_DESCRIPTION})
+
 # The manifest names the library by a relative path, so the tree can move.
-set(libraryDirectory lib)
-configure_file(VkLayer_spvfit_types.json.in
-  ${PROJECT_BINARY_DIR}/share/vulkan/explicit_layer.d/VkLayer_spvfit_types.json)
+function(spvfit_write_manifest directory libraryDirectory)
+  get_target_property(version spvfitLayer SPVFIT_VULKAN_VERSION)
+  get_target_property(description spvfitLayer SPVFIT_DESCRIPTION)
+  set(library ../../../${libraryDirectory}/)
+  string(APPEND library ${CMAKE_SHARED_MODULE_PREFIX}VkLayer_spvfit_types${CMAKE_SHARED_MODULE_SUFFIX})
+  if(WIN32) # There the loader takes a path with no backslash for a bare name.
+    string(REPLACE / "\\\\" library ${library})
+  endif()
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/VkLayer_spvfit_types.json.in
+    ${directory}/VkLayer_spvfit_types.json)
+endfunction()
+spvfit_write_manifest(${PROJECT_BINARY_DIR}/share/vulkan/explicit_layer.d lib)

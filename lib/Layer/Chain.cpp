@@ -2,6 +2,8 @@
 
 #include "Chain.h"
 
+#include "Platform.h"
+
 #include <vulkan/vk_layer.h>
 
 #include <cstring>
@@ -10,9 +12,13 @@
 namespace spvfit::layer {
 namespace {
 
+/// An unknown structure must be copied when what follows it changes, and so gets this many bytes.
+/// The largest that Vulkan 1.4 chains to a device or a shader stage has 240.
+constexpr size_t largestStructure = 1024;
+
 /// Zero if it is unknown.
 size_t sizeOf(VkStructureType type) {
-  static const std::map<VkStructureType, size_t> sizes{
+  static const std::map<int, size_t> sizes{
       {VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, sizeof(VkLayerDeviceCreateInfo)},
 #include "StructureSizes.inc"
   };
@@ -31,27 +37,25 @@ Chain::Chain(const void *original, const Editor &edit) {
   // From the end, so that a tail without changes stays the program's own.
   for (; !links.empty(); links.pop_back()) {
     VkBaseOutStructure *link = links.back();
-    if (const size_t size = sizeOf(link->sType)) {
-      auto *copy =
-          reinterpret_cast<VkBaseOutStructure *>(copies.emplace_back((size + 7) / 8).data());
-      std::memcpy(copy, link, size);
-      if (!edit(*copy))
-        continue;
-      copy->pNext = head;
-      head = std::memcmp(copies.back().data(), link, size) == 0 ? link : copy;
+    const size_t size = sizeOf(link->sType);
+    if (size == 0 && link->pNext == head) {
+      head = link;
       continue;
     }
-    if (link->pNext != head) {
-      relinked.emplace_back(link, link->pNext);
-      link->pNext = head;
+    std::vector<std::byte> &bytes = copies.emplace_back(size != 0 ? size : largestStructure);
+    auto *copy = reinterpret_cast<VkBaseOutStructure *>(bytes.data());
+    if (size == 0) {
+      const bool isCopied = copyWhileReadable(link, bytes) >= sizeof *link;
+      copy->pNext = head;
+      head = isCopied ? copy : link;
+      continue;
     }
-    head = link;
+    std::memcpy(bytes.data(), link, size);
+    if (!edit(*copy))
+      continue;
+    copy->pNext = head;
+    head = std::memcmp(bytes.data(), link, size) == 0 ? link : copy;
   }
-}
-
-Chain::~Chain() {
-  for (const auto &[link, next] : relinked)
-    link->pNext = next;
 }
 
 } // namespace spvfit::layer

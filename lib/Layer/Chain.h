@@ -7,6 +7,7 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <cstddef>
 #include <functional>
 #include <vector>
 
@@ -25,10 +26,8 @@ public:
   /// Edits a structure, and says whether it stays in the chain.
   using Editor = std::function<bool(VkBaseOutStructure &)>;
 
-  /// A structure newer than the layer's headers has no known size. It is linked
-  /// as it is, and relinked, until this object goes, only if what follows changes.
+  /// Structures that are newer than the layer's headers are kept as they are.
   Chain(const void *original, const Editor &edit);
-  ~Chain();
   Chain(const Chain &) = delete;
   Chain &operator=(const Chain &) = delete;
 
@@ -36,8 +35,7 @@ public:
 
 private:
   VkBaseOutStructure *head = nullptr;
-  std::vector<std::vector<uint64_t>> copies;
-  std::vector<std::pair<VkBaseOutStructure *, VkBaseOutStructure *>> relinked;
+  std::vector<std::vector<std::byte>> copies;
 };
 
 } // namespace spvfit::layer

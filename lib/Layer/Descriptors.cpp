@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Pads buffers and descriptor ranges to whole words. A rewritten shader reaches
+// Pads descriptor ranges to whole words. A rewritten shader reaches
 // the last bytes of a range through a word, all of which must be in bounds.
 
 #include "Layer.h"
+#include "NewerVulkan.h"
 
 #include <algorithm>
 #include <array>
@@ -15,36 +16,6 @@ namespace {
 
 using Entries = std::vector<VkDescriptorUpdateTemplateEntry>;
 
-// Vulkan 1.4's VkPushDescriptorSetInfo and VkPushDescriptorSetWithTemplateInfo, which are newer
-// than some supported headers.
-struct PushInfo {
-  VkStructureType type;
-  const void *next;
-  VkShaderStageFlags stages;
-  VkPipelineLayout layout;
-  uint32_t set;
-  uint32_t count;
-  const VkWriteDescriptorSet *writes;
-};
-struct TemplatePushInfo {
-  VkStructureType type;
-  const void *next;
-  VkDescriptorUpdateTemplate update;
-  VkPipelineLayout layout;
-  uint32_t set;
-  const void *data;
-};
-
-VkDeviceSize wholeWords(VkDeviceSize bytes) { return (bytes + 3) / 4 * 4; }
-
-/// With the driver's own narrow storage, storage buffers keep their exact lengths.
-bool padsStorage(const Device &device) {
-  using enum Capability;
-  return device.emulated.contains(StorageBuffer8BitAccess) ||
-         device.emulated.contains(StorageBuffer16BitAccess) ||
-         device.emulated.contains(UniformAndStorageBuffer8BitAccess);
-}
-
 bool isUniform(VkDescriptorType type) {
   return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER ||
          type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
@@ -55,50 +26,41 @@ bool isStorage(VkDescriptorType type) {
          type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
 }
 
+bool isBuffer(VkDescriptorType type) { return isUniform(type) || isStorage(type); }
+
 bool pads(const Device &device, VkDescriptorType type) {
-  return isUniform(type) || (isStorage(type) && padsStorage(device));
+  return isUniform(type) || (isStorage(type) && device.padsStorage());
 }
 
-void logPadding(Device &device) {
-  std::call_once(device.hasLoggedPadding, [] {
-    log("note: padding buffers and descriptor ranges to multiples of 4 bytes; a run-time array "
-        "of 8- or 16-bit values may look longer to its shader");
-  });
-}
-
-VkBufferCreateInfo padded(Device &device, VkBufferCreateInfo info) {
-  constexpr VkFlags storage =
-      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
-  // No usage here means that it is in a chained structure.
-  const VkFlags usage = info.usage != 0 ? info.usage : ~0U;
-  if (info.size % 4 != 0 &&
-      (usage & (VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | (padsStorage(device) ? storage : 0))) != 0) {
-    info.size = wholeWords(info.size);
-    logPadding(device);
-  }
-  return info;
-}
-
-void pad(Device &device, VkDescriptorBufferInfo &info) {
-  if (info.range == VK_WHOLE_SIZE || info.range % 4 == 0)
+void fit(const Device &device, VkDescriptorType type, VkDescriptorBufferInfo &info) {
+  const bool isWhole = info.range == VK_WHOLE_SIZE;
+  if (isWhole == pads(device, type) || (!isWhole && info.range % 4 == 0))
     return;
-  if (const auto size = device.bufferSizes.find(info.buffer);
-      size && info.offset + info.range <= *size) {
-    info.range = std::min(wholeWords(info.range), *size - info.offset);
-    logPadding(device);
-  }
+  const auto size = device.bufferSizes.find(info.buffer);
+  if (!size || info.offset >= size->asked)
+    return;
+  // The buffer may have been padded for another of its uses.
+  if (isWhole && size->asked != size->padded)
+    info.range = size->asked - info.offset;
+  else if (!isWhole && info.range <= size->asked - info.offset)
+    info.range = std::min(wholeWords(info.range), size->padded - info.offset);
+}
+
+/// Buffers start and end on words, so a range that starts on one can grow to end on one.
+VkDeviceSize paddedRange(VkDeviceAddress address, VkDeviceSize range) {
+  return address % 4 == 0 && range != VK_WHOLE_SIZE ? wholeWords(range) : range;
 }
 
 struct PaddedWrites {
   PaddedWrites(Device &device, std::span<const VkWriteDescriptorSet> original)
       : writes(original.begin(), original.end()) {
     for (VkWriteDescriptorSet &write : writes) {
-      if (!pads(device, write.descriptorType))
+      if (!isBuffer(write.descriptorType))
         continue;
       auto &copies =
           ranges.emplace_back(write.pBufferInfo, write.pBufferInfo + write.descriptorCount);
       for (VkDescriptorBufferInfo &info : copies)
-        pad(device, info);
+        fit(device, write.descriptorType, info);
       write.pBufferInfo = copies.data();
     }
   }
@@ -108,10 +70,12 @@ struct PaddedWrites {
 };
 
 size_t elementSize(VkDescriptorType type) {
-  if (isUniform(type) || isStorage(type))
+  if (isBuffer(type))
     return sizeof(VkDescriptorBufferInfo);
-  const bool isImage =
-      type <= VK_DESCRIPTOR_TYPE_STORAGE_IMAGE || type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
+  const bool isImage = type <= VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ||
+                       type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT ||
+                       type == VK_DESCRIPTOR_TYPE_SAMPLE_WEIGHT_IMAGE_QCOM ||
+                       type == VK_DESCRIPTOR_TYPE_BLOCK_MATCH_IMAGE_QCOM;
   return isImage ? sizeof(VkDescriptorImageInfo) : sizeof(VkBufferView);
 }
 
@@ -130,42 +94,15 @@ std::vector<char> paddedData(Device &device, VkDescriptorUpdateTemplate update, 
     for (size_t i = 0; i < entry.descriptorCount; ++i) {
       const size_t offset = entry.offset + i * entry.stride;
       take(offset, elementSize(entry.descriptorType));
-      if (!pads(device, entry.descriptorType))
+      if (!isBuffer(entry.descriptorType))
         continue;
       VkDescriptorBufferInfo info;
       std::memcpy(&info, &copy[offset], sizeof info);
-      pad(device, info);
+      fit(device, entry.descriptorType, info);
       std::memcpy(&copy[offset], &info, sizeof info);
     }
   }
   return copy;
-}
-
-VKAPI_ATTR VkResult VKAPI_CALL createBuffer(VkDevice handle, const VkBufferCreateInfo *info,
-                                            const VkAllocationCallbacks *allocator,
-                                            VkBuffer *buffer) {
-  Device &device = deviceOf(handle);
-  const VkBufferCreateInfo larger = padded(device, *info);
-  const VkResult result = SPVFIT_NEXT(device, vkCreateBuffer)(handle, &larger, allocator, buffer);
-  if (result == VK_SUCCESS)
-    device.bufferSizes.add(*buffer, std::make_shared<VkDeviceSize>(larger.size));
-  return result;
-}
-
-VKAPI_ATTR void VKAPI_CALL destroyBuffer(VkDevice handle, VkBuffer buffer,
-                                         const VkAllocationCallbacks *allocator) {
-  Device &device = deviceOf(handle);
-  device.bufferSizes.remove(buffer);
-  SPVFIT_NEXT(device, vkDestroyBuffer)(handle, buffer, allocator);
-}
-
-VKAPI_ATTR void VKAPI_CALL getBufferRequirements(VkDevice handle,
-                                                 const VkDeviceBufferMemoryRequirements *query,
-                                                 VkMemoryRequirements2 *requirements) {
-  Device &device = deviceOf(handle);
-  const VkBufferCreateInfo larger = padded(device, *query->pCreateInfo);
-  const VkDeviceBufferMemoryRequirements copy{query->sType, query->pNext, &larger};
-  SPVFIT_NEXT(device, vkGetDeviceBufferMemoryRequirements)(handle, &copy, requirements);
 }
 
 VKAPI_ATTR void VKAPI_CALL updateSets(VkDevice handle, uint32_t count,
@@ -186,10 +123,10 @@ VKAPI_ATTR void VKAPI_CALL pushSet(VkCommandBuffer commands, VkPipelineBindPoint
                                                             larger.writes.data());
 }
 
-VKAPI_ATTR void VKAPI_CALL pushSet2(VkCommandBuffer commands, const PushInfo *info) {
+VKAPI_ATTR void VKAPI_CALL pushSet2(VkCommandBuffer commands, const PushDescriptorSetInfo *info) {
   Device &device = deviceOf(commands);
   const PaddedWrites larger(device, {info->writes, info->count});
-  PushInfo copy = *info;
+  PushDescriptorSetInfo copy = *info;
   copy.writes = larger.writes.data();
   device.next<decltype(&pushSet2)>("vkCmdPushDescriptorSet2")(commands, &copy);
 }
@@ -231,37 +168,64 @@ VKAPI_ATTR void VKAPI_CALL pushWithTemplate(VkCommandBuffer commands,
 }
 
 VKAPI_ATTR void VKAPI_CALL pushWithTemplate2(VkCommandBuffer commands,
-                                             const TemplatePushInfo *info) {
+                                             const PushDescriptorSetWithTemplateInfo *info) {
   Device &device = deviceOf(commands);
   const std::vector<char> data = paddedData(device, info->update, info->data);
-  TemplatePushInfo copy = *info;
+  PushDescriptorSetWithTemplateInfo copy = *info;
   copy.data = data.data();
   device.next<decltype(&pushWithTemplate2)>("vkCmdPushDescriptorSetWithTemplate2")(commands, &copy);
+}
+
+VKAPI_ATTR void VKAPI_CALL getDescriptor(VkDevice handle, const VkDescriptorGetInfoEXT *info,
+                                         size_t size, void *descriptor) {
+  const Device &device = deviceOf(handle);
+  VkDescriptorGetInfoEXT copy = *info;
+  const VkDescriptorAddressInfoEXT *&buffer =
+      isUniform(copy.type) ? copy.data.pUniformBuffer : copy.data.pStorageBuffer;
+  VkDescriptorAddressInfoEXT larger{};
+  if (pads(device, copy.type) && buffer != nullptr) {
+    larger = *buffer;
+    larger.range = paddedRange(larger.address, larger.range);
+    buffer = &larger;
+  }
+  SPVFIT_NEXT(device, vkGetDescriptorEXT)(handle, &copy, size, descriptor);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL writeHeapDescriptors(VkDevice handle, uint32_t count,
+                                                    const ResourceDescriptorInfo *resources,
+                                                    const void *descriptors) {
+  const Device &device = deviceOf(handle);
+  std::vector<ResourceDescriptorInfo> copies(resources, resources + count);
+  std::list<DeviceAddressRange> ranges;
+  for (ResourceDescriptorInfo &copy : copies)
+    if (pads(device, copy.type) && copy.range != nullptr) {
+      ranges.push_back({copy.range->address, paddedRange(copy.range->address, copy.range->size)});
+      copy.range = &ranges.back();
+    }
+  return device.next<decltype(&writeHeapDescriptors)>("vkWriteResourceDescriptorsEXT")(
+      handle, count, copies.data(), descriptors);
 }
 
 } // namespace
 
 std::span<const Hook> descriptorHooks() {
-  static const std::array hooks{
-      Hook("vkCreateBuffer", createBuffer),
-      Hook("vkDestroyBuffer", destroyBuffer),
-      Hook("vkGetDeviceBufferMemoryRequirements", getBufferRequirements),
-      Hook("vkGetDeviceBufferMemoryRequirementsKHR", getBufferRequirements),
-      Hook("vkUpdateDescriptorSets", updateSets),
-      Hook("vkCmdPushDescriptorSet", pushSet),
-      Hook("vkCmdPushDescriptorSetKHR", pushSet),
-      Hook("vkCmdPushDescriptorSet2", pushSet2),
-      Hook("vkCmdPushDescriptorSet2KHR", pushSet2),
-      Hook("vkCreateDescriptorUpdateTemplate", createTemplate),
-      Hook("vkCreateDescriptorUpdateTemplateKHR", createTemplate),
-      Hook("vkDestroyDescriptorUpdateTemplate", destroyTemplate),
-      Hook("vkDestroyDescriptorUpdateTemplateKHR", destroyTemplate),
-      Hook("vkUpdateDescriptorSetWithTemplate", updateWithTemplate),
-      Hook("vkUpdateDescriptorSetWithTemplateKHR", updateWithTemplate),
-      Hook("vkCmdPushDescriptorSetWithTemplate", pushWithTemplate),
-      Hook("vkCmdPushDescriptorSetWithTemplateKHR", pushWithTemplate),
-      Hook("vkCmdPushDescriptorSetWithTemplate2", pushWithTemplate2),
-      Hook("vkCmdPushDescriptorSetWithTemplate2KHR", pushWithTemplate2)};
+  static const std::array hooks{Hook("vkGetDescriptorEXT", getDescriptor),
+                                Hook("vkWriteResourceDescriptorsEXT", writeHeapDescriptors),
+                                Hook("vkUpdateDescriptorSets", updateSets),
+                                Hook("vkCmdPushDescriptorSet", pushSet),
+                                Hook("vkCmdPushDescriptorSetKHR", pushSet),
+                                Hook("vkCmdPushDescriptorSet2", pushSet2),
+                                Hook("vkCmdPushDescriptorSet2KHR", pushSet2),
+                                Hook("vkCreateDescriptorUpdateTemplate", createTemplate),
+                                Hook("vkCreateDescriptorUpdateTemplateKHR", createTemplate),
+                                Hook("vkDestroyDescriptorUpdateTemplate", destroyTemplate),
+                                Hook("vkDestroyDescriptorUpdateTemplateKHR", destroyTemplate),
+                                Hook("vkUpdateDescriptorSetWithTemplate", updateWithTemplate),
+                                Hook("vkUpdateDescriptorSetWithTemplateKHR", updateWithTemplate),
+                                Hook("vkCmdPushDescriptorSetWithTemplate", pushWithTemplate),
+                                Hook("vkCmdPushDescriptorSetWithTemplateKHR", pushWithTemplate),
+                                Hook("vkCmdPushDescriptorSetWithTemplate2", pushWithTemplate2),
+                                Hook("vkCmdPushDescriptorSetWithTemplate2KHR", pushWithTemplate2)};
   return hooks;
 }
 

@@ -3,8 +3,8 @@
 // Reports the emulated features and extensions, and hides them from the driver.
 
 #include "Chain.h"
-#include "Core/Target/Capabilities.h"
 #include "Layer.h"
+#include "Offer.h"
 #include "spvfit/Runtime/VulkanFeatures.h"
 
 #include <algorithm>
@@ -13,41 +13,24 @@
 namespace spvfit::layer {
 namespace {
 
-using Extensions = std::vector<VkExtensionProperties>;
-
-constexpr auto offered = std::to_array<VkExtensionProperties>({
-    {VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME, VK_KHR_SHADER_FLOAT16_INT8_SPEC_VERSION},
-    {VK_KHR_8BIT_STORAGE_EXTENSION_NAME, VK_KHR_8BIT_STORAGE_SPEC_VERSION},
-    {VK_KHR_16BIT_STORAGE_EXTENSION_NAME, VK_KHR_16BIT_STORAGE_SPEC_VERSION},
-});
-
-/// With these, shaders or buffer ranges would reach the driver past the layer.
-constexpr auto bypasses =
-    std::to_array<std::string_view>({"VK_KHR_ray_tracing_pipeline", "VK_NV_ray_tracing",
-                                     "VK_EXT_shader_object", "VK_EXT_descriptor_buffer"});
-
-bool canEmulate(Capability capability) {
-  switch (factsOf(capability).subject.kind) {
-  case Subject::Kind::Arithmetic:
-    return capability != Capability::Float64;
-  case Subject::Kind::Storage:
-    return true;
-  case Subject::Kind::Atomics:
-  case Subject::Kind::Subgroups:
-    break;
-  }
-  return false;
+Offer offerOn(VkPhysicalDevice physical) {
+  const Instance &instance = instanceOf(physical);
+  VulkanFeatures features;
+  SPVFIT_NEXT(instance, vkGetPhysicalDeviceFeatures2)(physical, &features.chain());
+  Capabilities ofDriver;
+  for (auto *link = reinterpret_cast<VkBaseOutStructure *>(&features.chain()); link != nullptr;
+       link = link->pNext)
+    forEachFeatureField(*link, [&](Capability capability, VkBool32 &field) {
+      if (field == VK_TRUE)
+        ofDriver.insert(capability);
+    });
+  return {instance.settings, std::move(ofDriver)};
 }
 
-void claim(Capability capability, VkBool32 &field) {
-  if (canEmulate(capability))
-    field = VK_TRUE;
-}
-
-bool lists(std::span<const VkExtensionProperties> extensions, std::string_view name) {
-  return std::ranges::any_of(extensions, [&](const VkExtensionProperties &listed) {
-    return name == listed.extensionName;
-  });
+FeatureVisitor reporterOf(const Offer &offer) {
+  return [offer](Capability capability, VkBool32 &field) {
+    field = offer.has(capability) ? VK_TRUE : VK_FALSE;
+  };
 }
 
 Extensions driverExtensions(VkPhysicalDevice physical) {
@@ -60,44 +43,28 @@ Extensions driverExtensions(VkPhysicalDevice physical) {
   return extensions;
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL enumerateExtensions(VkPhysicalDevice physical, const char *layerName,
-                                                   uint32_t *count,
-                                                   VkExtensionProperties *properties) {
-  const bool isForAll = layerName == nullptr || *layerName == 0;
-  if (!isForAll && std::string_view(layerName) != "VK_LAYER_SPVFIT_types")
-    return SPVFIT_NEXT(instanceOf(physical), vkEnumerateDeviceExtensionProperties)(
-        physical, layerName, count, properties);
-  Extensions extensions = isForAll ? driverExtensions(physical) : Extensions();
-  for (const VkExtensionProperties &extension : offered)
-    if (!lists(extensions, extension.extensionName))
-      extensions.push_back(extension);
-
-  const auto total = static_cast<uint32_t>(extensions.size());
-  *count = properties != nullptr ? std::min(*count, total) : total;
-  if (properties != nullptr)
-    std::copy_n(extensions.begin(), *count, properties);
-  return *count < total ? VK_INCOMPLETE : VK_SUCCESS;
-}
-
 VKAPI_ATTR void VKAPI_CALL getFeatures(VkPhysicalDevice physical,
                                        VkPhysicalDeviceFeatures *features) {
   SPVFIT_NEXT(instanceOf(physical), vkGetPhysicalDeviceFeatures)(physical, features);
-  forEachFeature(*features, claim);
+  forEachFeature(*features, reporterOf(offerOn(physical)));
 }
 
 VKAPI_ATTR void VKAPI_CALL getFeatures2(VkPhysicalDevice physical,
                                         VkPhysicalDeviceFeatures2 *features) {
   SPVFIT_NEXT(instanceOf(physical), vkGetPhysicalDeviceFeatures2)(physical, features);
+  const FeatureVisitor report = reporterOf(offerOn(physical));
   for (auto *link = reinterpret_cast<VkBaseOutStructure *>(features); link != nullptr;
        link = link->pNext)
-    forEachFeature(*link, claim);
+    forEachFeatureField(*link, report);
 }
 
 /// These belong to the offered extensions, which the driver may not know.
 bool isExtensionStructure(VkStructureType type) {
   return type == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES ||
          type == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES ||
-         type == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES;
+         type == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES ||
+         type == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES ||
+         type == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES;
 }
 
 /// Rewritten shaders have atomics of Device scope, which needs a feature of its own once the
@@ -115,6 +82,14 @@ void allowDeviceScope(VkBaseOutStructure &structure, VkBool32 isOffered, Target 
     allow(reinterpret_cast<VkPhysicalDeviceVulkan12Features &>(structure));
 }
 
+VkBool32 offersDeviceScope(VkPhysicalDevice physical) {
+  VkPhysicalDeviceVulkanMemoryModelFeatures model{};
+  model.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES;
+  VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &model, {}};
+  SPVFIT_NEXT(instanceOf(physical), vkGetPhysicalDeviceFeatures2)(physical, &features);
+  return model.vulkanMemoryModelDeviceScope;
+}
+
 Target environmentOf(VkPhysicalDevice physical) {
   const Instance &instance = instanceOf(physical);
   VkPhysicalDeviceProperties properties{};
@@ -130,33 +105,50 @@ Target environmentOf(VkPhysicalDevice physical) {
 
 } // namespace
 
+VKAPI_ATTR VkResult VKAPI_CALL enumerateDeviceExtensions(VkPhysicalDevice physical,
+                                                         const char *layer, uint32_t *count,
+                                                         VkExtensionProperties *properties) {
+  const bool isForAll = layer == nullptr || *layer == 0;
+  const bool isForThis = !isForAll && layer == layerName;
+  // Android's loader asks about the layer before there is a device.
+  if (physical == nullptr)
+    return isForThis ? answer(emulatedExtensions(), count, properties) : VK_ERROR_LAYER_NOT_PRESENT;
+  if (!isForAll && !isForThis)
+    return SPVFIT_NEXT(instanceOf(physical),
+                       vkEnumerateDeviceExtensionProperties)(physical, layer, count, properties);
+  return answer(offerOn(physical).extensions(isForAll ? driverExtensions(physical) : Extensions()),
+                count, properties);
+}
+
 std::span<const Hook> featureHooks() {
-  static const std::array hooks{Hook("vkEnumerateDeviceExtensionProperties", enumerateExtensions),
-                                Hook("vkGetPhysicalDeviceFeatures", getFeatures),
-                                Hook("vkGetPhysicalDeviceFeatures2", getFeatures2),
-                                Hook("vkGetPhysicalDeviceFeatures2KHR", getFeatures2)};
+  static const std::array hooks{
+      Hook("vkEnumerateDeviceExtensionProperties", enumerateDeviceExtensions),
+      Hook("vkGetPhysicalDeviceFeatures", getFeatures),
+      Hook("vkGetPhysicalDeviceFeatures2", getFeatures2),
+      Hook("vkGetPhysicalDeviceFeatures2KHR", getFeatures2)};
   return hooks;
 }
 
 VkResult createHidingFeatures(VkPhysicalDevice physical, const VkDeviceCreateInfo &info,
                               Device &device,
                               const std::function<VkResult(const VkDeviceCreateInfo &)> &create) {
-  VulkanFeatures native;
-  VkPhysicalDeviceVulkanMemoryModelFeatures memoryModel{};
-  memoryModel.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES;
-  memoryModel.pNext = std::exchange(native.chain().pNext, &memoryModel);
-  SPVFIT_NEXT(instanceOf(physical), vkGetPhysicalDeviceFeatures2)(physical, &native.chain());
+  const Offer offer = offerOn(physical);
+  const VkBool32 hasDeviceScope = offersDeviceScope(physical);
   device.target = environmentOf(physical);
+
   bool isAnyLeft = false;
+  std::string missing;
   const FeatureVisitor hide = [&](Capability capability, VkBool32 &field) {
     if (field == VK_FALSE)
       return;
-    if (canEmulate(capability) && native[capability] == VK_FALSE) {
-      device.emulated.insert(capability);
-      field = VK_FALSE;
-    } else {
+    if (!offer.has(capability)) {
+      missing.append(" ").append(capabilityName(capability));
+    } else if (offer.isNative(capability)) {
       device.target.enable(capability);
       isAnyLeft = true;
+    } else {
+      device.emulated.insert(capability);
+      field = VK_FALSE;
     }
   };
 
@@ -170,21 +162,21 @@ VkResult createHidingFeatures(VkPhysicalDevice physical, const VkDeviceCreateInf
   const Chain chain(info.pNext, [&](VkBaseOutStructure &structure) {
     isAnyLeft = false;
     forEachFeatureField(structure, hide);
-    allowDeviceScope(structure, memoryModel.vulkanMemoryModelDeviceScope, device.target);
+    allowDeviceScope(structure, hasDeviceScope, device.target);
     return isAnyLeft || !isExtensionStructure(structure.sType);
   });
   hidden.pNext = chain.get();
+  if (!missing.empty()) {
+    log(Severity::Error, "error: the program enables features that are not offered:" + missing);
+    return VK_ERROR_FEATURE_NOT_PRESENT;
+  }
 
   const Extensions known = driverExtensions(physical);
+  const Extensions emulated = emulatedExtensions();
   std::vector<const char *> extensions;
-  for (const char *name : std::span(info.ppEnabledExtensionNames, info.enabledExtensionCount)) {
-    if (!device.emulated.empty() && std::ranges::count(bypasses, name) != 0) {
-      log(std::string("error: emulated types cannot be used together with ") + name);
-      return VK_ERROR_FEATURE_NOT_PRESENT;
-    }
-    if (lists(known, name) || !lists(offered, name))
+  for (const char *name : std::span(info.ppEnabledExtensionNames, info.enabledExtensionCount))
+    if (lists(known, name) || !lists(emulated, name))
       extensions.push_back(name);
-  }
   hidden.enabledExtensionCount = static_cast<uint32_t>(extensions.size());
   hidden.ppEnabledExtensionNames = extensions.data();
   return create(hidden);

@@ -8,8 +8,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
-#include <cstdlib>
 
 namespace spvfit::layer {
 namespace {
@@ -39,6 +37,10 @@ PFN_vkVoidFunction find(std::span<const Hook> hooks, std::string_view name) {
   return found == hooks.end() ? nullptr : found->function;
 }
 
+std::array<std::span<const Hook>, 3> deviceHooks() {
+  return {shaderHooks(), bufferHooks(), descriptorHooks()};
+}
+
 VKAPI_ATTR VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo *info,
                                               const VkAllocationCallbacks *allocator,
                                               VkInstance *handle) {
@@ -47,6 +49,12 @@ VKAPI_ATTR VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo *info,
   if (link == nullptr)
     return VK_ERROR_INITIALIZATION_FAILED;
   const PFN_vkGetInstanceProcAddr getProcAddr = link->pfnNextGetInstanceProcAddr;
+
+  Result<Settings> settings = readSettings(info->pNext);
+  if (!settings) {
+    log(Severity::Error, "error: " + settings.error().message);
+    return VK_ERROR_INITIALIZATION_FAILED;
+  }
 
   // Asking the driver about narrow types takes Vulkan 1.1.
   VkApplicationInfo application{};
@@ -61,8 +69,8 @@ VKAPI_ATTR VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo *info,
   if (const VkResult result = create(&raised, allocator, handle); result != VK_SUCCESS)
     return result;
 
-  auto instance =
-      std::make_shared<Instance>(Instance{*handle, getProcAddr, application.apiVersion});
+  auto instance = std::make_shared<Instance>(
+      Instance{*handle, getProcAddr, application.apiVersion, std::move(*settings)});
   for (const char *name : {"vkDestroyInstance", "vkGetPhysicalDeviceProperties"})
     instance->functions[name] = getProcAddr(*handle, name);
   for (const Hook &hook : featureHooks())
@@ -88,8 +96,7 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical,
       takeLink<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
   if (link == nullptr)
     return VK_ERROR_INITIALIZATION_FAILED;
-  const char *cacheDirectory = std::getenv("SPVFIT_LAYER_CACHE");
-  auto device = std::make_shared<Device>(cacheDirectory != nullptr ? cacheDirectory : "");
+  auto device = std::make_shared<Device>(instanceOf(physical).settings.cacheDirectory);
   device->getProcAddr = link->pfnNextGetDeviceProcAddr;
   const auto create = reinterpret_cast<PFN_vkCreateDevice>(
       link->pfnNextGetInstanceProcAddr(instanceOf(physical).handle, "vkCreateDevice"));
@@ -101,13 +108,14 @@ VKAPI_ATTR VkResult VKAPI_CALL createDevice(VkPhysicalDevice physical,
     return result;
 
   device->functions["vkDestroyDevice"] = device->getProcAddr(*handle, "vkDestroyDevice");
-  for (std::span hooks : {shaderHooks(), descriptorHooks()})
+  for (std::span hooks : deviceHooks())
     for (const Hook &hook : hooks)
       device->functions[hook.name] = device->getProcAddr(*handle, hook.name);
   // The hooks call these by their core names, which a device of an older version may lack.
   for (auto &[name, function] : device->functions)
-    if (function == nullptr)
-      function = device->getProcAddr(*handle, (std::string(name) + "KHR").c_str());
+    for (const char *suffix : {"KHR", "EXT"})
+      if (function == nullptr)
+        function = device->getProcAddr(*handle, (std::string(name) + suffix).c_str());
   registry<Device>().add(keyOf(*handle), device);
   return VK_SUCCESS;
 }
@@ -121,8 +129,10 @@ VKAPI_ATTR void VKAPI_CALL destroyDevice(VkDevice handle, const VkAllocationCall
 }
 
 PFN_vkVoidFunction findDeviceHook(std::string_view name) {
-  const PFN_vkVoidFunction function = find(shaderHooks(), name);
-  return function != nullptr ? function : find(descriptorHooks(), name);
+  for (std::span hooks : deviceHooks())
+    if (const PFN_vkVoidFunction function = find(hooks, name))
+      return function;
+  return nullptr;
 }
 
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL getDeviceProcAddr(VkDevice handle, const char *name) {
@@ -151,15 +161,16 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL getInstanceProcAddr(VkInstance handle, 
   return next != nullptr && hook != nullptr ? hook : next;
 }
 
+VkResult describeLayer(uint32_t *count, VkLayerProperties *properties) {
+  VkLayerProperties layer{{}, VK_HEADER_VERSION_COMPLETE, 1, SPVFIT_LAYER_DESCRIPTION};
+  std::ranges::copy(layerName, layer.layerName);
+  return answer({layer}, count, properties);
+}
+
 } // namespace
 
 Instance &instanceOf(const void *handle) { return *registry<Instance>().find(keyOf(handle)); }
 Device &deviceOf(const void *handle) { return *registry<Device>().find(keyOf(handle)); }
-
-void log(std::string_view message) {
-  std::fprintf(stderr, "VK_LAYER_SPVFIT_types: %.*s\n", static_cast<int>(message.size()),
-               message.data());
-}
 
 } // namespace spvfit::layer
 
@@ -173,4 +184,40 @@ vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct
   pVersionStruct->pfnGetDeviceProcAddr = spvfit::layer::getDeviceProcAddr;
   pVersionStruct->pfnGetPhysicalDeviceProcAddr = nullptr;
   return VK_SUCCESS;
+}
+
+// Android's loader reads no manifest and does not negotiate. It looks for the functions below.
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL vkGetInstanceProcAddr(VkInstance instance,
+                                                               const char *pName) {
+  return spvfit::layer::getInstanceProcAddr(instance, pName);
+}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL vkGetDeviceProcAddr(VkDevice device, const char *pName) {
+  return spvfit::layer::getDeviceProcAddr(device, pName);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL vkEnumerateInstanceLayerProperties(uint32_t *pPropertyCount,
+                                                                  VkLayerProperties *pProperties) {
+  return spvfit::layer::describeLayer(pPropertyCount, pProperties);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL vkEnumerateDeviceLayerProperties(VkPhysicalDevice,
+                                                                uint32_t *pPropertyCount,
+                                                                VkLayerProperties *pProperties) {
+  return spvfit::layer::describeLayer(pPropertyCount, pProperties);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL vkEnumerateInstanceExtensionProperties(
+    const char *pLayerName, uint32_t *pPropertyCount, VkExtensionProperties *pProperties) {
+  if (pLayerName == nullptr || pLayerName != spvfit::layer::layerName)
+    return VK_ERROR_LAYER_NOT_PRESENT;
+  return spvfit::layer::answer({{"VK_EXT_layer_settings", 2}}, pPropertyCount, pProperties);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL
+vkEnumerateDeviceExtensionProperties(VkPhysicalDevice physicalDevice, const char *pLayerName,
+                                     uint32_t *pPropertyCount, VkExtensionProperties *pProperties) {
+  return spvfit::layer::enumerateDeviceExtensions(physicalDevice, pLayerName, pPropertyCount,
+                                                  pProperties);
 }

@@ -6,13 +6,15 @@
 #define SPVFIT_LIB_LAYER_LAYER_H
 
 #include "Cache.h"
+#include "Platform.h"
+#include "Settings.h"
 #include "spvfit/Core/Target.h"
 
 #include <vulkan/vk_layer.h>
 
+#include <algorithm>
 #include <functional>
 #include <memory>
-#include <set>
 #include <span>
 #include <unordered_map>
 
@@ -20,8 +22,6 @@ namespace spvfit::layer {
 
 /// Calls a Vulkan function of the next layer, for an Instance or a Device.
 #define SPVFIT_NEXT(object, function) (object).next<PFN_##function>(#function)
-
-using Capabilities = std::set<Capability>;
 
 struct Instance {
   template <typename Function> Function next(const char *name) const {
@@ -31,6 +31,7 @@ struct Instance {
   VkInstance handle;
   PFN_vkGetInstanceProcAddr getProcAddr;
   uint32_t apiVersion;
+  Settings settings;
   /// Looked up at creation: later, the loader would answer with its own entry points.
   std::unordered_map<std::string_view, PFN_vkVoidFunction> functions = {};
 };
@@ -38,9 +39,10 @@ struct Instance {
 /// A map that threads may share.
 template <typename Key, typename Value> class Table {
 public:
-  void add(Key key, std::shared_ptr<Value> value) {
+  /// Returns whether the key is new.
+  bool add(Key key, std::shared_ptr<Value> value) {
     const std::scoped_lock lock(mutex);
-    entries[key] = std::move(value);
+    return entries.insert_or_assign(key, std::move(value)).second;
   }
   std::shared_ptr<Value> find(Key key) const {
     const std::scoped_lock lock(mutex);
@@ -57,34 +59,58 @@ private:
   std::unordered_map<Key, std::shared_ptr<Value>> entries;
 };
 
+struct BufferSize {
+  /// By the program.
+  VkDeviceSize asked;
+  VkDeviceSize padded;
+};
+
 struct Device {
   explicit Device(std::string cacheDirectory) : cache(std::move(cacheDirectory)) {}
   template <typename Function> Function next(const char *name) const {
     return reinterpret_cast<Function>(functions.at(name));
   }
 
+  /// With the driver's own narrow storage, storage buffers keep their exact lengths.
+  bool padsStorage() const {
+    using enum Capability;
+    return emulated.contains(StorageBuffer8BitAccess) ||
+           emulated.contains(StorageBuffer16BitAccess) ||
+           emulated.contains(UniformAndStorageBuffer8BitAccess);
+  }
+
   PFN_vkGetDeviceProcAddr getProcAddr = nullptr;
   std::unordered_map<std::string_view, PFN_vkVoidFunction> functions;
   /// What the program enabled and the driver has.
   Target target;
-  /// What it enabled and the driver lacks. If that is nothing, the layer steps aside.
+  /// What it enabled and the layer stands in for. If that is nothing, the layer steps aside.
   Capabilities emulated;
 
   /// The modules that the driver cannot take; it has a placeholder for each.
   Table<VkShaderModule, const std::vector<uint32_t>> heldBack;
   Cache cache;
-  Table<VkBuffer, const VkDeviceSize> bufferSizes;
+  Table<VkBuffer, const BufferSize> bufferSizes;
   Table<VkDescriptorUpdateTemplate, const std::vector<VkDescriptorUpdateTemplateEntry>> templates;
-  std::once_flag hasLoggedPadding;
+  /// A set, as each is logged once.
+  Table<std::string, void> warnings;
 };
+
+inline VkDeviceSize wholeWords(VkDeviceSize bytes) { return (bytes + 3) / 4 * 4; }
 
 /// For an instance or a physical device.
 Instance &instanceOf(const void *handle);
 /// For a device or a command buffer.
 Device &deviceOf(const void *handle);
 
-/// To standard error.
-void log(std::string_view message);
+/// Vulkan's way to return a list.
+template <typename Item>
+VkResult answer(const std::vector<Item> &items, uint32_t *count, Item *room) {
+  const auto total = static_cast<uint32_t>(items.size());
+  *count = room != nullptr ? std::min(*count, total) : total;
+  if (room != nullptr)
+    std::copy_n(items.begin(), *count, room);
+  return *count < total ? VK_INCOMPLETE : VK_SUCCESS;
+}
 
 struct Hook {
   template <typename Function>
@@ -96,7 +122,13 @@ struct Hook {
 };
 std::span<const Hook> featureHooks();
 std::span<const Hook> shaderHooks();
+std::span<const Hook> bufferHooks();
 std::span<const Hook> descriptorHooks();
+
+/// `physical` may be null.
+VKAPI_ATTR VkResult VKAPI_CALL enumerateDeviceExtensions(VkPhysicalDevice physical,
+                                                         const char *layer, uint32_t *count,
+                                                         VkExtensionProperties *properties);
 
 /// Creates the device without what the driver lacks, and fills in `device`'s capabilities.
 VkResult createHidingFeatures(VkPhysicalDevice physical, const VkDeviceCreateInfo &info,

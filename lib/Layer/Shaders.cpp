@@ -3,11 +3,10 @@
 // Holds back the shader modules that the driver cannot take, and rewrites them
 // when a pipeline is made, since only then are their constants known.
 
-#include "CApi/Options.h"
 #include "Chain.h"
 #include "Layer.h"
-#include "spvfit.hpp"
-#include "spvfit/SPIRV/Builder.h"
+#include "NewerVulkan.h"
+#include "Rewriting.h"
 
 #include <algorithm>
 #include <array>
@@ -16,89 +15,10 @@
 namespace spvfit::layer {
 namespace {
 
-using Code = std::span<const uint32_t>;
-
 Code codeOf(const VkShaderModuleCreateInfo &info) { return {info.pCode, info.codeSize / 4}; }
-
-std::string_view asText(Code code) {
-  return {reinterpret_cast<const char *>(code.data()), code.size_bytes()};
-}
 
 VkShaderModuleCreateInfo moduleInfoFor(Code code) {
   return {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code.size_bytes(), code.data()};
-}
-
-constexpr const char *buildIdentity =
-#include "BuildIdentity.inc"
-    ;
-
-/// A request to the library, and the cache key that describes it.
-struct Request {
-  explicit Request(const Target &target) : key(spvfitVersion()) {
-    options.get()->options.target = target;
-    options.freezeDefaults();
-    key.append(" ").append(buildIdentity).append(" ").append(target.environment().name);
-    for (Capability capability : allCapabilities())
-      if (target.has(capability))
-        key.append(" ").append(capabilityName(capability));
-    key.append(" " + std::to_string(target.limits.workgroupBytes) +
-               (target.hasDeviceScope ? "" : " no-device-scope"));
-  }
-
-  void specialize(const VkSpecializationInfo &info) {
-    for (const VkSpecializationMapEntry &entry : std::span(info.pMapEntries, info.mapEntryCount)) {
-      const std::string_view value(static_cast<const char *>(info.pData) + entry.offset,
-                                   entry.size);
-      options.freezeConstant(entry.constantID, std::as_bytes(std::span(value)));
-      key.append(" " + std::to_string(entry.constantID) + ":" + std::to_string(entry.size) + "=")
-          .append(value);
-    }
-  }
-
-  api::Options options;
-  std::string key;
-};
-
-/// An empty shader. The hash keeps apart the identifiers that drivers give modules.
-spirv::Words placeholderFor(Code code) {
-  spirv::Module module;
-  spirv::Builder builder(module);
-  builder.requireCapability(spv::CapabilityShader);
-  module.memoryModel = {
-      {spv::OpMemoryModel, {}, {}, {spv::AddressingModelLogical, spv::MemoryModelGLSL450}}};
-  const spirv::Id main = module.newId();
-  module.entryPoints = {{spv::OpEntryPoint, {}, {}, {spv::ExecutionModelGLCompute, main}}};
-  spirv::appendString(module.entryPoints[0].operands,
-                      "spvfit." + std::to_string(stableHash(asText(code))));
-  module.executionModes = {
-      {spv::OpExecutionMode, {}, {}, {main, spv::ExecutionModeLocalSize, 1U, 1U, 1U}}};
-  const spirv::Id nothing = builder.declare(spv::OpTypeVoid, {}, {});
-  const spirv::Id signature = builder.declare(spv::OpTypeFunction, {}, {nothing});
-  module.functions = {{{{spv::OpFunction, nothing, main, {0U, signature}}},
-                       {{module.newId(), {{spv::OpReturn, {}, {}, {}}}}}}};
-  return module.serialize();
-}
-
-std::optional<CachedShader> rewriteCached(Device &device, Code code,
-                                          const VkPipelineShaderStageCreateInfo &stage) {
-  Request request(device.target);
-  if (stage.pSpecializationInfo != nullptr)
-    request.specialize(*stage.pSpecializationInfo);
-  request.key.append("\n").append(asText(code));
-  if (std::optional<CachedShader> cached = device.cache.find(request.key))
-    return cached;
-
-  const api::Result result = request.options.rewrite(code);
-  CachedShader shader{{result.words().begin(), result.words().end()}, {}};
-  for (std::string_view diagnostic : result.diagnostics())
-    shader.warnings.append(shader.warnings.empty() ? "" : "\n").append(diagnostic);
-  if (!result) {
-    log(std::string("cannot make a pipeline from shader '") + stage.pName +
-        "': " + shader.warnings);
-    return std::nullopt;
-  }
-  device.cache.add(request.key, shader);
-  return shader;
 }
 
 /// Owns what the stages of one call to the driver point to.
@@ -122,6 +42,55 @@ public:
                                     VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT;
     if (library != nullptr && (library->flags & withShaders) == 0)
       return VK_SUCCESS;
+    VkResult result = rewriteStages(info);
+    info.pNext =
+        chains
+            .emplace_back(
+                info.pNext,
+                [&](VkBaseOutStructure &link) {
+                  if (link.sType ==
+                          VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV &&
+                      result == VK_SUCCESS)
+                    result = rewriteGroups(
+                        reinterpret_cast<VkGraphicsPipelineShaderGroupsCreateInfoNV &>(link));
+                  return true;
+                })
+            .get();
+    return result;
+  }
+
+  VkResult rewrite(VkRayTracingPipelineCreateInfoKHR &info) { return rewriteStages(info); }
+  VkResult rewrite(VkRayTracingPipelineCreateInfoNV &info) { return rewriteStages(info); }
+
+  VkResult rewrite(ShaderCreateInfo &info) {
+    const Code code(static_cast<const uint32_t *>(info.code), info.codeSize / 4);
+    if (info.codeType != ShaderCreateInfo::spirv || !needsRewriting(device, code))
+      return VK_SUCCESS;
+    std::optional<spirv::Words> words = rewriteShader(device, code, info.name, info.specialization);
+    if (!words)
+      return VK_ERROR_UNKNOWN;
+    info.codeSize = words->size() * 4;
+    info.code = codes.emplace_back(std::move(*words)).data();
+    info.specialization = nullptr;
+    return VK_SUCCESS;
+  }
+
+  /// Calls `create` with rewritten copies. If one is refused, nothing is made.
+  template <typename Info, typename Handle, typename Create>
+  VkResult createAll(std::span<const Info> infos, Handle *handles, Create create) {
+    std::vector<Info> copies(infos.begin(), infos.end());
+    for (Info &info : copies)
+      if (const VkResult result = rewrite(info); result != VK_SUCCESS) {
+        std::fill_n(handles, infos.size(), Handle());
+        return result;
+      }
+    return create(copies.data());
+  }
+
+  bool hasRewrittenModules() const { return !modules.empty(); }
+
+private:
+  template <typename Info> VkResult rewriteStages(Info &info) {
     auto &copies = stages.emplace_back(info.pStages, info.pStages + info.stageCount);
     info.pStages = copies.data();
     for (VkPipelineShaderStageCreateInfo &stage : copies)
@@ -130,22 +99,27 @@ public:
     return VK_SUCCESS;
   }
 
-private:
+  VkResult rewriteGroups(VkGraphicsPipelineShaderGroupsCreateInfoNV &info) {
+    auto &copies = groups.emplace_back(info.pGroups, info.pGroups + info.groupCount);
+    info.pGroups = copies.data();
+    for (VkGraphicsShaderGroupCreateInfoNV &group : copies)
+      if (const VkResult result = rewriteStages(group); result != VK_SUCCESS)
+        return result;
+    return VK_SUCCESS;
+  }
+
   VkResult rewrite(VkPipelineShaderStageCreateInfo &stage) {
     constexpr VkStructureType moduleType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO;
     const auto held = device.heldBack.find(stage.module);
     const auto *inlined = findInChain<VkShaderModuleCreateInfo>(stage.pNext, moduleType);
     if (!held && (stage.module != VK_NULL_HANDLE || inlined == nullptr ||
-                  !Request(device.target).options.needsRewriting(codeOf(*inlined))))
+                  !needsRewriting(device, codeOf(*inlined))))
       return VK_SUCCESS;
-    const std::optional<CachedShader> shader =
-        rewriteCached(device, held ? *held : codeOf(*inlined), stage);
-    if (!shader)
+    const std::optional<spirv::Words> words = rewriteShader(device, held ? *held : codeOf(*inlined),
+                                                            stage.pName, stage.pSpecializationInfo);
+    if (!words)
       return VK_ERROR_UNKNOWN;
-    if (!shader->warnings.empty())
-      log(shader->warnings);
-
-    const VkShaderModuleCreateInfo info = moduleInfoFor(shader->words);
+    const VkShaderModuleCreateInfo info = moduleInfoFor(*words);
     const VkResult result =
         SPVFIT_NEXT(device, vkCreateShaderModule)(handle, &info, nullptr, &stage.module);
     if (result != VK_SUCCESS)
@@ -164,25 +138,59 @@ private:
   Device &device;
   std::vector<VkShaderModule> modules;
   std::list<std::vector<VkPipelineShaderStageCreateInfo>> stages;
+  std::list<std::vector<VkGraphicsShaderGroupCreateInfoNV>> groups;
+  std::list<spirv::Words> codes;
   std::list<Chain> chains;
 };
+
+constexpr const char *creatorOf(const VkComputePipelineCreateInfo *) {
+  return "vkCreateComputePipelines";
+}
+constexpr const char *creatorOf(const VkGraphicsPipelineCreateInfo *) {
+  return "vkCreateGraphicsPipelines";
+}
+constexpr const char *creatorOf(const VkRayTracingPipelineCreateInfoNV *) {
+  return "vkCreateRayTracingPipelinesNV";
+}
 
 template <typename Info>
 VKAPI_ATTR VkResult VKAPI_CALL createPipelines(VkDevice handle, VkPipelineCache cache,
                                                uint32_t count, const Info *infos,
                                                const VkAllocationCallbacks *allocator,
                                                VkPipeline *pipelines) {
+  const auto create = deviceOf(handle).next<decltype(&createPipelines<Info>)>(creatorOf(infos));
+  return StageRewriter(handle).createAll(
+      std::span(infos, count), pipelines, [&](const Info *copies) {
+        return create(handle, cache, count, copies, allocator, pipelines);
+      });
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL
+createRayTracingPipelines(VkDevice handle, VkDeferredOperationKHR deferred, VkPipelineCache cache,
+                          uint32_t count, const VkRayTracingPipelineCreateInfoKHR *infos,
+                          const VkAllocationCallbacks *allocator, VkPipeline *pipelines) {
+  const auto create = SPVFIT_NEXT(deviceOf(handle), vkCreateRayTracingPipelinesKHR);
   StageRewriter rewriter(handle);
-  std::vector<Info> copies(infos, infos + count);
-  for (Info &info : copies)
-    if (const VkResult result = rewriter.rewrite(info); result != VK_SUCCESS) {
-      std::fill_n(pipelines, count, VK_NULL_HANDLE);
-      return result;
-    }
-  constexpr bool isCompute = std::is_same_v<Info, VkComputePipelineCreateInfo>;
-  const auto create = deviceOf(handle).next<decltype(&createPipelines<Info>)>(
-      isCompute ? "vkCreateComputePipelines" : "vkCreateGraphicsPipelines");
-  return create(handle, cache, count, copies.data(), allocator, pipelines);
+  return rewriter.createAll(std::span(infos, count), pipelines, [&](const auto *copies) {
+    if (!rewriter.hasRewrittenModules())
+      return create(handle, deferred, cache, count, infos, allocator, pipelines);
+    // The copies last only for this call, and Vulkan lets any operation be done at once.
+    const VkResult result =
+        create(handle, VK_NULL_HANDLE, cache, count, copies, allocator, pipelines);
+    return result == VK_SUCCESS && deferred != VK_NULL_HANDLE ? VK_OPERATION_NOT_DEFERRED_KHR
+                                                              : result;
+  });
+}
+
+/// A shader object is a handle of the same kind as a module.
+VKAPI_ATTR VkResult VKAPI_CALL createShaders(VkDevice handle, uint32_t count,
+                                             const ShaderCreateInfo *infos,
+                                             const VkAllocationCallbacks *allocator,
+                                             VkShaderModule *shaders) {
+  const auto create = deviceOf(handle).next<decltype(&createShaders)>("vkCreateShadersEXT");
+  return StageRewriter(handle).createAll(std::span(infos, count), shaders, [&](const auto *copies) {
+    return create(handle, count, copies, allocator, shaders);
+  });
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL createShaderModule(VkDevice handle,
@@ -192,7 +200,7 @@ VKAPI_ATTR VkResult VKAPI_CALL createShaderModule(VkDevice handle,
   Device &device = deviceOf(handle);
   const auto create = SPVFIT_NEXT(device, vkCreateShaderModule);
   const Code code = codeOf(*info);
-  if (!Request(device.target).options.needsRewriting(code))
+  if (!needsRewriting(device, code))
     return create(handle, info, allocator, module);
   const spirv::Words placeholder = placeholderFor(code);
   const VkShaderModuleCreateInfo substitute = moduleInfoFor(placeholder);
@@ -216,7 +224,10 @@ std::span<const Hook> shaderHooks() {
       Hook("vkCreateShaderModule", createShaderModule),
       Hook("vkDestroyShaderModule", destroyShaderModule),
       Hook("vkCreateComputePipelines", createPipelines<VkComputePipelineCreateInfo>),
-      Hook("vkCreateGraphicsPipelines", createPipelines<VkGraphicsPipelineCreateInfo>)};
+      Hook("vkCreateGraphicsPipelines", createPipelines<VkGraphicsPipelineCreateInfo>),
+      Hook("vkCreateRayTracingPipelinesNV", createPipelines<VkRayTracingPipelineCreateInfoNV>),
+      Hook("vkCreateRayTracingPipelinesKHR", createRayTracingPipelines),
+      Hook("vkCreateShadersEXT", createShaders)};
   return hooks;
 }
 

@@ -1,6 +1,7 @@
 add_spvfit_library(Rewrite
   SOURCES
     Capabilities.cpp
+    Checks.cpp
     Context.cpp
     Input.cpp
     Limits.cpp

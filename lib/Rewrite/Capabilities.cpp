@@ -4,12 +4,14 @@
 
 #include "Memory/Origins.h"
 #include "SPIRV/Capabilities.h"
+#include "SPIRV/Grammar.h"
 #include "Values/Decode.h"
 
 namespace spvfit::rewriter {
 namespace {
 
-/// A capability of SPIR-V that cannot stay without one of the table's.
+/// A capability of SPIR-V that cannot stay without one of the table's, though the grammar does not
+/// say so.
 struct Dependent {
   spv::Capability declared;
   Capability needs;
@@ -19,7 +21,7 @@ struct Dependent {
 
 constexpr auto dependents = std::to_array<Dependent>({
     {spv::CapabilityInt64ImageEXT, Capability::Int64},
-    {spv::CapabilityDotProductInput4x8Bit, Capability::Int8},
+
     {spv::CapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR, Capability::Int8,
      spv::CapabilityWorkgroupMemoryExplicitLayoutKHR},
     {spv::CapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR, Capability::Int16,
@@ -33,7 +35,24 @@ constexpr auto dependentExtensions = std::to_array<std::pair<std::string_view, C
     {"SPV_AMD_gpu_shader_half_float", Capability::Float16},
 });
 
-auto declares(spv::Capability capability) {
+/// A capability that is only there for some instructions, all of which rewriting may remove.
+struct Feature {
+  spv::Capability declared;
+  std::string_view extension;
+  spv::Op firstOpcode;
+  spv::Op lastOpcode;
+};
+
+constexpr auto features = std::to_array<Feature>({
+    {spv::CapabilityExpectAssumeKHR, "SPV_KHR_expect_assume", spv::OpAssumeTrueKHR,
+     spv::OpExpectKHR},
+    {newer::CapabilityReplicatedCompositesEXT, "SPV_EXT_replicated_composites",
+     newer::OpConstantCompositeReplicateEXT, newer::OpCompositeConstructReplicateEXT},
+    {newer::CapabilityUntypedPointersKHR, "SPV_KHR_untyped_pointers",
+     newer::OpTypeUntypedPointerKHR, newer::OpTypeUntypedPointerKHR},
+});
+
+auto isDeclarationOf(spv::Capability capability) {
   return [=](const Instruction &instruction) { return wordAt(instruction, 0) == capability; };
 }
 
@@ -46,12 +65,12 @@ auto names(std::string_view extension) {
 bool hasType(const spirv::Module &module, Scalar scalar) {
   return std::ranges::any_of(module.globals, [&](const Instruction &global) {
     return global.opcode == (scalar.isFloat() ? spv::OpTypeFloat : spv::OpTypeInt) &&
-           wordAt(global, 0) == scalar.width;
+           wordAt(global, 0) == scalar.width && (!scalar.isFloat() || global.operands.size() == 1);
   });
 }
 
 bool isDeclared(const spirv::Module &module, Capability capability) {
-  return std::ranges::any_of(module.capabilities, declares(spirv::declarationOf(capability)));
+  return declares(module, spirv::declarationOf(capability));
 }
 
 /// Any one of the features behind a declaration allows it.
@@ -65,6 +84,34 @@ bool mayDeclare(const Target &target, Capability capability) {
 bool isOwnDeclaration(Capability capability) {
   return capability == *std::ranges::find(allCapabilities(), spirv::declarationOf(capability),
                                           spirv::declarationOf);
+}
+
+/// One that the target lacks and the declaration brings with it, as DotProductInput4x8Bit does
+/// Int8.
+std::optional<Capability> impliedAndLacking(const Instruction &declaration, const Target &target) {
+  if (std::ranges::count(allCapabilities(), wordAt(declaration, 0), spirv::declarationOf) != 0)
+    return std::nullopt;
+  for (uint32_t implied : spirv::grammar::impliedBy(wordAt(declaration, 0)))
+    for (Capability capability : allCapabilities())
+      if (spirv::declarationOf(capability) == implied && !mayDeclare(target, capability))
+        return capability;
+  return std::nullopt;
+}
+
+void dropUnusedFeatures(spirv::Module &module) {
+  for (const Feature &feature : features) {
+    if (!declares(module, feature.declared))
+      continue;
+    bool isUsed = false;
+    module.forEachInstruction([&](const Instruction &instruction) {
+      isUsed |=
+          instruction.opcode >= feature.firstOpcode && instruction.opcode <= feature.lastOpcode;
+    });
+    if (isUsed)
+      continue;
+    std::erase_if(module.capabilities, isDeclarationOf(feature.declared));
+    std::erase_if(module.extensions, names(feature.extension));
+  }
 }
 
 void fitExtensions(spirv::Builder &builder, const Target &target) {
@@ -93,8 +140,11 @@ std::set<Capability> declaredAndLacking(const spirv::Module &module, const Targe
         isOwnDeclaration(capability))
       lacking.insert(capability);
   for (const Dependent &row : dependents)
-    if (!target.has(row.needs) && std::ranges::any_of(module.capabilities, declares(row.declared)))
+    if (!target.has(row.needs) && declares(module, row.declared))
       lacking.insert(row.needs);
+  for (const Instruction &declaration : module.capabilities)
+    if (const std::optional<Capability> implied = impliedAndLacking(declaration, target))
+      lacking.insert(*implied);
   for (const auto &[extension, needs] : dependentExtensions)
     if (!target.has(needs) && std::ranges::any_of(module.extensions, names(extension)))
       lacking.insert(needs);
@@ -108,8 +158,7 @@ StorageClass memoryOf(const Input &input, Id pointer) {
 
 std::optional<Capability> lackedBy(const Input &input, const Target &target,
                                    const Instruction &instruction) {
-  if (isAtomic(instruction.opcode) &&
-      input.pointeeOf(idAt(instruction, 0)).scalar == Scalar::integer(64)) {
+  if (isAtomic(instruction.opcode) && input.accessedBy(instruction).scalar == Scalar::integer(64)) {
     const Capability needed = capabilityForAtomics(memoryOf(input, idAt(instruction, 0)));
     if (!target.has(needed))
       return mayDeclare(target, needed) ? needed : Capability::Int64Atomics;
@@ -133,14 +182,19 @@ std::set<Capability> lackedBy(const Input &input, const Target &target) {
 
 void fitCapabilities(spirv::Builder &builder, const Target &target) {
   spirv::Module &module = builder.module;
+  dropUnusedFeatures(module);
+  std::erase_if(module.capabilities, [&](const Instruction &declaration) {
+    return impliedAndLacking(declaration, target).has_value();
+  });
   for (const Dependent &row : dependents)
-    if (!target.has(row.needs) && std::erase_if(module.capabilities, declares(row.declared)) != 0 &&
-        row.implies)
+    if (!target.has(row.needs) &&
+        std::erase_if(module.capabilities, isDeclarationOf(row.declared)) != 0 && row.implies)
       builder.requireCapability(*row.implies);
   for (Capability capability : allCapabilities()) {
     const CapabilityFacts &facts = factsOf(capability);
     if (!mayDeclare(target, capability)) {
-      if (std::erase_if(module.capabilities, declares(spirv::declarationOf(capability))) != 0 &&
+      if (std::erase_if(module.capabilities, isDeclarationOf(spirv::declarationOf(capability))) !=
+              0 &&
           target.has(facts.implies))
         builder.requireCapability(facts.implies);
     } else if (facts.subject.kind == Subject::Kind::Arithmetic &&

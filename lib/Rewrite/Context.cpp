@@ -11,7 +11,8 @@ namespace spvfit::rewriter {
 bool Context::isAffected(const Instruction &instruction) {
   if (instruction.type && types.changes(input.type(instruction.type)))
     return true;
-  if (lackedBy(input, target, instruction) || needsWordOperands(input, instruction))
+  if (lackedBy(input, target, instruction) || needsWordOperands(input, instruction) ||
+      places.needsWords(instruction))
     return true;
   // The decoration is only valid on the way to a 16-bit store, which may be going.
   if (instruction.opcode == spv::OpFConvert &&
@@ -19,6 +20,8 @@ bool Context::isAffected(const Instruction &instruction) {
     return true;
   return roots.flatRootOf(instruction.result) != nullptr ||
          std::ranges::any_of(instruction.operands, [&](Operand operand) {
+           if (operand.isId && input.isType(operand.id()))
+             return types.changes(input.type(operand.id()));
            return operand.isId && input.isValue(operand.id()) &&
                   (types.changes(input.typeOf(operand.id())) || places.isFlat(operand.id()));
          });

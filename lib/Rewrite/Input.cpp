@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <set>
+#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
 namespace spvfit::rewriter {
 namespace {
@@ -19,7 +20,14 @@ Scalar floatOfWidth(unsigned width) {
 
 } // namespace
 
+bool declares(const spirv::Module &module, spv::Capability capability) {
+  return std::ranges::any_of(module.capabilities, [&](const Instruction &declaration) {
+    return wordAt(declaration, 0) == capability;
+  });
+}
+
 Input::Input(spirv::Module source) : Index(std::move(source)), used(module.bound) {
+  types.add(Id(), {Id(), spv::OpTypeVoid});
   module.forEachInstruction([&](const Instruction &instruction) {
     const spv::Op opcode = instruction.opcode;
     if (instruction.type && opcode != spv::OpFunction)
@@ -39,8 +47,15 @@ Input::Input(spirv::Module source) : Index(std::move(source)), used(module.bound
 void Input::addType(const Instruction &declaration) {
   Type added{declaration.result, declaration.opcode};
   // Only a pointer may be used ahead of its declaration, so no type contains itself.
-  auto part = [&](Id id) { return definition(id).opcode == spv::OpTypePointer ? id : type(id).id; };
-  switch (declaration.opcode) {
+  auto part = [&](Id id) {
+    const spv::Op opcode = definition(id).opcode;
+    return opcode == spv::OpTypePointer || opcode == newer::OpTypeUntypedPointerKHR ? id
+                                                                                    : type(id).id;
+  };
+  added.isUntyped = declaration.opcode == newer::OpTypeUntypedPointerKHR;
+  if (added.isUntyped)
+    added.opcode = spv::OpTypePointer;
+  switch (added.opcode) {
   case spv::OpTypeBool:
     added.scalar = Scalar::integer(1);
     added.isBool = true;
@@ -72,16 +87,38 @@ void Input::addType(const Instruction &declaration) {
     break;
   case spv::OpTypePointer:
     added.storage = static_cast<spv::StorageClass>(wordAt(declaration, 0));
-    added.element = idAt(declaration, 1);
+    added.element = added.isUntyped ? Id() : idAt(declaration, 1);
     if (added.storage == spv::StorageClassPhysicalStorageBuffer)
       added.scalar = Scalar::integer(64);
-    else
+    else if (!added.isUntyped)
       added.element = part(added.element);
     break;
   default:
     break;
   }
   types.add(declaration.result, std::move(added));
+}
+
+const Type &Input::pointeeOf(Id pointer) const {
+  const Type &held = typeOf(pointer);
+  const bool declaresType = held.isUntyped && isDefined(pointer) &&
+                            definition(pointer).opcode == newer::OpUntypedVariableKHR &&
+                            definition(pointer).operands.size() > 1;
+  return type(declaresType ? idAt(definition(pointer), 1) : held.element);
+}
+
+const Type &Input::accessedBy(const Instruction &access, size_t position) const {
+  if (!typeOf(idAt(access, position)).isUntyped)
+    return pointeeOf(idAt(access, position));
+  if (access.type)
+    return type(access.type);
+  if (access.opcode == spv::OpCopyMemory) // The other pointer has a type.
+    return pointeeOf(idAt(access, 1 - position));
+  return typeOf(idAt(access, access.opcode == spv::OpAtomicStore ? 3 : 1));
+}
+
+bool Input::hasInitializer(Id variable) const {
+  return definition(variable).operands.size() > (typeOf(variable).isUntyped ? 2 : 1);
 }
 
 std::optional<uint32_t> Input::constant(Id id) const {
@@ -159,6 +196,8 @@ size_t Input::countEntryPointsWith(spv::ExecutionMode control, unsigned width) c
 std::string Input::describe(const Type &described) const {
   if (described.isAddress())
     return "device address";
+  if (described.isUntyped)
+    return "untyped pointer";
   if (described.is(spv::OpTypePointer))
     return "pointer to " + describe(type(described.element));
   if (described.isArray())
@@ -181,11 +220,27 @@ bool Input::isGlsl(const Instruction &instruction, uint32_t first, uint32_t last
          wordAt(instruction, 1) <= last && instructionSet(instruction) == "GLSL.std.450";
 }
 
+bool Input::isDescriptive(const Instruction &instruction) const {
+  if (!isExtended(instruction.opcode))
+    return false;
+  const std::string set = instructionSet(instruction);
+  return (set.starts_with("NonSemantic.") && set != "NonSemantic.DebugPrintf") ||
+         set.find("DebugInfo") != std::string::npos;
+}
+
 void Input::followLines(const Instruction &instruction, Location &location) const {
+  auto textOf = [&](Id string) { return spirv::readString(definition(string).operands); };
+  auto isDebug = [&](uint32_t opcode) {
+    return instruction.opcode == spv::OpExtInst && wordAt(instruction, 1) == opcode &&
+           instructionSet(instruction).starts_with("NonSemantic.Shader.DebugInfo.");
+  };
   if (instruction.opcode == spv::OpLine)
-    location = {spirv::readString(definition(idAt(instruction, 0)).operands),
-                wordAt(instruction, 1), wordAt(instruction, 2)};
-  else if (instruction.opcode == spv::OpNoLine)
+    location = {textOf(idAt(instruction, 0)), wordAt(instruction, 1), wordAt(instruction, 2)};
+  else if (isDebug(NonSemanticShaderDebugInfo100DebugLine))
+    location = {textOf(idAt(definition(idAt(instruction, 2)), 2)),
+                constant(idAt(instruction, 3)).value_or(0),
+                constant(idAt(instruction, 5)).value_or(0)};
+  else if (instruction.opcode == spv::OpNoLine || isDebug(NonSemanticShaderDebugInfo100DebugNoLine))
     location = {};
 }
 

@@ -8,6 +8,7 @@
 #ifndef SPVFIT_LIB_REWRITE_INPUT_H
 #define SPVFIT_LIB_REWRITE_INPUT_H
 
+#include "SPIRV/Newer.h"
 #include "spvfit/Core/Diagnostic.h"
 #include "spvfit/Core/Type.h"
 #include "spvfit/SPIRV/Index.h"
@@ -20,6 +21,7 @@ using spirv::Instruction;
 using spirv::Instructions;
 using spirv::Operand;
 using spirv::Operands;
+namespace newer = spirv::newer;
 
 inline Id idAt(const Instruction &instruction, size_t position) {
   return instruction.operands.at(position).id();
@@ -27,6 +29,14 @@ inline Id idAt(const Instruction &instruction, size_t position) {
 inline uint32_t wordAt(const Instruction &instruction, size_t position) {
   return instruction.operands.at(position).word;
 }
+
+inline bool isVariable(spv::Op opcode) {
+  return opcode == spv::OpVariable || opcode == newer::OpUntypedVariableKHR;
+}
+inline bool isExtended(spv::Op opcode) {
+  return opcode == spv::OpExtInst || opcode == newer::OpExtInstWithForwardRefsKHR;
+}
+bool declares(const spirv::Module &module, spv::Capability capability);
 
 struct Type {
   /// Scalars, vectors, matrices and device addresses: what lanes can stand for.
@@ -49,6 +59,8 @@ struct Type {
   Id element = {};
   std::vector<Id> members = {};
   spv::StorageClass storage = spv::StorageClassMax;
+  /// Such a pointer counts as an OpTypePointer to void.
+  bool isUntyped = false;
 };
 
 class Input : public spirv::Index {
@@ -59,7 +71,11 @@ public:
   const Type &type(Id id) const { return types.at(id); }
   bool isValue(Id id) const { return valueTypes.contains(id); }
   const Type &typeOf(Id value) const { return type(valueTypes.at(value)); }
-  const Type &pointeeOf(Id pointer) const { return type(typeOf(pointer).element); }
+  /// For an untyped variable, the type that it declares.
+  const Type &pointeeOf(Id pointer) const;
+  /// What a load, a store, a copy or an atomic moves through the pointer at this position.
+  const Type &accessedBy(const Instruction &access, size_t position = 0) const;
+  bool hasInitializer(Id variable) const;
   /// Gives a type of the input to a value that the rewriter makes up.
   void addValue(Id value, Id type) { valueTypes[value] = type; }
   /// Likewise, a type. Returns `id`.
@@ -90,7 +106,9 @@ public:
   std::string instructionSet(const Instruction &instruction) const;
   /// Whether it is an instruction of GLSL.std.450 with a number in this range.
   bool isGlsl(const Instruction &instruction, uint32_t first, uint32_t last) const;
-  /// Moves `location` if the instruction is OpLine or OpNoLine.
+  /// Whether it only describes the program, as debug information does.
+  bool isDescriptive(const Instruction &instruction) const;
+  /// Moves `location` if the instruction is OpLine, OpNoLine, or their like in debug information.
   void followLines(const Instruction &instruction, Location &location) const;
 
 private:

@@ -41,8 +41,7 @@ uint64_t Growth::estimateSize(OutputEstimate &estimate, const Instruction &instr
   // Only in flattened memory is an aggregate taken apart.
   if (isAccess && (places.isFlat(idAt(instruction, 0)) ||
                    (opcode == spv::OpCopyMemory && places.isFlat(idAt(instruction, 1)))))
-    return estimate.ofMove(Scalar::integer(8),
-                           input.countScalars(input.pointeeOf(idAt(instruction, 0))));
+    return estimate.ofMove(Scalar::integer(8), input.countScalars(input.accessedBy(instruction)));
   uint64_t size = 1;
   for (const Shape &shape : instruction.type ? shapesOf(instruction) : std::vector<Shape>())
     if (shape.scalar.width != 0)

@@ -11,7 +11,8 @@ namespace {
 
 bool isOnMember(const Instruction &annotation) {
   return annotation.opcode == spv::OpMemberDecorate ||
-         annotation.opcode == spv::OpMemberDecorateString;
+         annotation.opcode == spv::OpMemberDecorateString ||
+         annotation.opcode == newer::OpMemberDecorateIdEXT;
 }
 
 spirv::Module withoutDefinitions(const spirv::Module &module) {

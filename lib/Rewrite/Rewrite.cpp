@@ -6,17 +6,15 @@
 #include "Constants/Freeze.h"
 #include "Limits.h"
 #include "Memory/WorkgroupMemory.h"
+#include "Rewrite/Checks.h"
 #include "Rewriter.h"
 #include "spvfit/SPIRV/Parse.h"
-#include "spvfit/SPIRV/Tools.h"
 
 #include <algorithm>
 #include <stdexcept>
 
 namespace spvfit {
 namespace {
-
-using spirv::BlockLayout;
 
 uint32_t swapBytes(uint32_t word) {
   return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
@@ -37,47 +35,12 @@ Status checkVersion(const spirv::Module &module, const Target &target) {
                     std::to_string(environment.spirvMinor) + "; choose a newer --target-env"};
 }
 
-/// The layout rules under which the module is valid.
-Result<BlockLayout> validateInput(const spirv::Words &words, const Target &target) {
-  if (spirv::validate(words, target))
-    return BlockLayout::Standard;
-  if (const Status valid = spirv::validate(words, target, BlockLayout::Scalar); !valid)
-    return Diagnostic{"the module is invalid: " + valid.error().message};
-  return BlockLayout::Scalar;
-}
-
-/// For what should happen only to an invalid module. The validator says whose fault it is.
-Diagnostic blame(Diagnostic failure, const spirv::Words &words, const Target &target) {
-  const Result<spirv::Parsed> parsed = spirv::parse(words);
-  if (!parsed || parsed->hasExtendedTypes)
-    failure.message = "the module is invalid: " + failure.message;
-  else if (const Result<BlockLayout> valid = validateInput(words, target); !valid)
-    return valid.error();
-  else
-    failure.message =
-        "a valid module could not be rewritten, which is a fault in spvfit: " + failure.message;
-  return failure;
-}
-
-Status validateOutput(const spirv::Words &words, const rewriter::Input &input, bool isExtended,
-                      const Target &target, BlockLayout layout) {
-  const Status valid = spirv::validate(words, target, layout);
-  if (valid)
-    return Success{};
-  // Only the output of an extended module can be validated, and freezing may spoil any.
-  const bool isInputsFault =
-      isExtended || !spirv::validate(input.module.serialize(), target, layout);
-  return Diagnostic{(isInputsFault ? "the module is invalid once it is rewritten: "
-                                   : "the output failed validation, which is a fault in spvfit: ") +
-                    valid.error().message};
-}
-
 Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOptions &options) {
   const spirv::Words words = inHostOrder(original);
   const Target &target = options.target;
   Result<spirv::Parsed> parsed = spirv::parse(words);
   if (!parsed)
-    return Diagnostic{"the module is invalid: " + parsed.error().message};
+    return parsed.error();
   if (const Status status = checkVersion(parsed->module, target); !status)
     return status.error();
   if (const Status status = rewriter::checkTypeExtents(parsed->module); !status)
@@ -85,11 +48,10 @@ Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOpti
 
   // Not every validator knows extended types, so then only the output is checked.
   const bool isExtended = parsed->hasExtendedTypes;
-  const Result<BlockLayout> layout = isExtended || options.validation == Validation::None
-                                         ? BlockLayout::Scalar
-                                         : validateInput(words, target);
-  if (!layout)
-    return layout.error();
+  rewriter::Checks checks(target);
+  if (!isExtended && options.validation != Validation::None)
+    if (const Status valid = checks.checkInput(words); !valid)
+      return valid.error();
   if (const Status status = rewriter::freezeConstants(parsed->module, options); !status)
     return status.error();
 
@@ -107,15 +69,18 @@ Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOpti
   Result<Rewritten> rewritten =
       fits ? Rewritten{isUnchanged ? original : input.module.serialize()} : host.run();
   if (!rewritten)
-    return job.output.isMalformed ? blame(rewritten.error(), words, target) : rewritten;
+    return job.output.isMalformed ? checks.blame(rewritten.error(), words) : rewritten;
   if (!isUnchanged && (options.validation == Validation::InputAndOutput || isExtended))
-    if (const Status valid = validateOutput(rewritten->words, input, isExtended, target, *layout);
+    if (const Status valid =
+            checks.checkOutput(rewritten->words, isExtended ? nullptr : &input.module);
         !valid)
       return valid.error();
   if (const Status room =
           rewriter::checkWorkgroupMemory(fits ? input.module : job.output.module, target);
       !room)
     return room.error();
+  if (checks.warning)
+    rewritten->warnings.push_back(*checks.warning);
   return rewritten;
 }
 
@@ -138,7 +103,7 @@ bool needsRewriting(const spirv::Words &words, const Target &target) {
       return true;
     }
   }
-  // It may only be newer than SPIRV-Tools. Its capabilities can still be read.
+  // It may only be newer than the grammar. Its capabilities can still be read.
   spirv::Module head;
   constexpr uint32_t capability = 2U << spv::WordCountShift | spv::OpCapability;
   for (size_t at = headerWords; at + 1 < ordered.size() && ordered[at] == capability; at += 2)
@@ -152,8 +117,8 @@ Result<Rewritten> rewrite(const spirv::Words &words, const RewriteOptions &optio
   try {
     return rewriteChecked(words, options);
   } catch (const std::out_of_range &) {
-    return blame({"an operand is missing, undefined or of the wrong kind"}, inHostOrder(words),
-                 options.target);
+    return rewriter::Checks(options.target)
+        .blame({"an operand is missing, undefined or of the wrong kind"}, inHostOrder(words));
   }
 }
 

@@ -20,20 +20,23 @@ namespace {
 
 /// These do not look inside their operands, or take two words for 64 bits.
 bool onlyPassesValues(spv::Op opcode) {
-  constexpr std::array opcodes{spv::OpPhi,
-                               spv::OpUndef,
-                               spv::OpVariable,
-                               spv::OpCopyObject,
-                               spv::OpCopyLogical,
-                               spv::OpCopyMemory,
-                               spv::OpFunctionCall,
-                               spv::OpReturnValue,
-                               spv::OpReadClockKHR,
-                               spv::OpConvertUToAccelerationStructureKHR,
-                               spv::OpTraceRayKHR,
-                               spv::OpExecuteCallableKHR,
-                               spv::OpEmitMeshTasksEXT};
+  constexpr std::array opcodes{spv::OpPhi,          spv::OpUndef,
+                               spv::OpVariable,     spv::OpCopyObject,
+                               spv::OpCopyLogical,  spv::OpCopyMemory,
+                               spv::OpFunctionCall, spv::OpReturnValue,
+                               spv::OpReadClockKHR, spv::OpConvertUToAccelerationStructureKHR,
+                               newer::OpPoisonKHR,  newer::OpFreezeKHR};
   return std::ranges::count(opcodes, opcode) != 0;
+}
+
+/// Memory that one stage hands to another, whole. Both see the same replacement for its type.
+bool isPayload(const Type &type) {
+  constexpr std::array classes{
+      spv::StorageClassRayPayloadKHR,           spv::StorageClassIncomingRayPayloadKHR,
+      spv::StorageClassCallableDataKHR,         spv::StorageClassIncomingCallableDataKHR,
+      spv::StorageClassHitAttributeKHR,         spv::StorageClassHitObjectAttributeNV,
+      newer::StorageClassHitObjectAttributeEXT, spv::StorageClassTaskPayloadWorkgroupEXT};
+  return std::ranges::count(classes, type.storage) != 0;
 }
 
 } // namespace
@@ -44,19 +47,26 @@ Rewriter::Rewriter(Scope &scope)
 
 bool Rewriter::fits() const {
   // With Int8 or Int16 declared, the validator does not ask for the storage capability.
-  return lackedBy(input, target).empty() && !roots.anyLacksStorage();
+  return lackedBy(input, target).empty() && !roots.anyLacksStorage() &&
+         !hasWideBitInstructions(input);
 }
 
 Result<Rewritten> Rewriter::run() {
-  if (Status status = fitFloatModes(input, target, output.module); !status)
-    return status.error();
+  if (declares(input.module, newer::CapabilityShader64BitIndexingEXT))
+    return Diagnostic{"rewritten code counts the bytes of a buffer in 32 bits, so a module with "
+                      "Shader64BitIndexingEXT needs a target that has all of its types"};
   if (Status status = visitGlobals(); !status)
+    return status.error();
+  if (Status status = fitFloatModes(input, target, builder); !status)
     return status.error();
   if (Status status = Growth(scope).check(); !status)
     return status.error();
   for (const spirv::Function &function : input.module.functions)
     if (Status status = visitFunction(function); !status)
       return status.error();
+  for (const Instruction &instruction : input.module.trailer)
+    if (!input.isDescriptive(instruction) && isAffected(instruction))
+      return refuse(instruction, "it stands outside all functions, and cannot be rewritten");
   for (auto &[name, helper] : job.helpers)
     output.module.functions.push_back(std::move(helper));
 
@@ -152,13 +162,22 @@ Status Rewriter::visit(const Instruction &instruction) {
 
 Status Rewriter::dispatch(const Instruction &instruction) {
   const spv::Op opcode = instruction.opcode;
+  bool isStranded = false;
+  forEachTypedUse(input, instruction, [&](Id pointer, const Type &pointee) {
+    isStranded |= roots.isStranded(pointer, pointee);
+  });
+  if (isStranded)
+    return refuse(instruction, "its buffer must change its layout, and the pointer does not come "
+                               "from a variable; bind the buffer to one, or use its address");
   if (onlyPassesValues(opcode))
     return retype(instruction);
   if (opcode == spv::OpLoad || opcode == spv::OpStore)
     return Accesses(scope, waiting).visit(instruction);
   if (isAccessChain(opcode))
     return Pointers(scope).visitAccessChain(instruction);
-  if (opcode == spv::OpArrayLength)
+  if (const std::optional<size_t> stride = positionOfStride(opcode))
+    return Accesses(scope, waiting).visitMatrix(instruction, *stride);
+  if (opcode == spv::OpArrayLength || opcode == newer::OpUntypedArrayLengthKHR)
     return Pointers(scope).visitArrayLength(instruction);
   if (isAtomic(opcode))
     return atomics.visit(instruction);
@@ -166,7 +185,17 @@ Status Rewriter::dispatch(const Instruction &instruction) {
     return Subgroups(scope).visit(instruction, *subgroup);
   if (input.isGlsl(instruction, GLSLstd450InterpolateAtCentroid, GLSLstd450InterpolateAtOffset))
     return StageInterface(scope).visitInterpolation(instruction);
-  return Computations(scope).visit(instruction);
+  return onlyHandsOnPayloads(instruction) ? retype(instruction)
+                                          : Computations(scope).visit(instruction);
+}
+
+bool Rewriter::onlyHandsOnPayloads(const Instruction &instruction) const {
+  const std::vector<Id> operands = valueOperands(instruction);
+  return !instruction.type && std::ranges::any_of(operands, [&](Id operand) {
+    return isPayload(input.typeOf(operand));
+  }) && std::ranges::all_of(operands, [&](Id operand) {
+    return isPayload(input.typeOf(operand)) || !types.changes(input.typeOf(operand));
+  });
 }
 
 } // namespace spvfit::rewriter

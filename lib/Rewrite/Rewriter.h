@@ -31,6 +31,8 @@ private:
   Status visitSignature(const Instructions &header);
   Status visit(const Instruction &instruction);
   Status dispatch(const Instruction &instruction);
+  /// As tracing a ray, calling a callable shader and starting mesh shaders do.
+  bool onlyHandsOnPayloads(const Instruction &instruction) const;
   /// Bills the survey for what has been written since the last time.
   void chargeTo(const Instruction &source);
 

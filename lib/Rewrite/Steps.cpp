@@ -11,15 +11,16 @@ namespace spvfit::rewriter {
 Instructions Steps::ofCopy(const Instruction &copy) {
   const Id to = idAt(copy, 0);
   const Id from = idAt(copy, 1);
+  const Type &copied = input.accessedBy(copy, 1);
   auto changes = [&](Id pointer) {
-    return places.isFlat(pointer) || isRetypedInterface(input, types, pointer);
+    return places.isFlat(pointer, copied) || isRetypedInterface(input, types, pointer);
   };
   if (!changes(to) && !changes(from))
     return {};
   std::span rest = std::span(copy.operands).subspan(2);
   const AccessOperands writing = AccessOperands::take(rest);
   const AccessOperands reading = rest.empty() ? writing : AccessOperands::take(rest);
-  const Id type = input.typeOf(from).element;
+  const Id type = copied.id;
   const Id value = temporary(type);
   Instruction read{spv::OpLoad, type, value, reading.encode(false, reading.alignment)};
   read.operands.insert(read.operands.begin(), from);

@@ -60,18 +60,19 @@ ReportEntry Survey::describe(const Instruction &instruction, const Location &loc
     if (operand.isId && input.isValue(operand.id()))
       noteType(input.typeOf(operand.id()));
   if (opcode == spv::OpCopyMemory)
-    noteType(input.pointeeOf(idAt(instruction, 0)));
+    noteType(input.accessedBy(instruction));
   keepDeclaredNeeds(entry);
 
   if (isAtomic(opcode))
-    entry.usesAtomic(report.target, input.pointeeOf(idAt(instruction, 0)).scalar.width,
+    entry.usesAtomic(report.target, input.accessedBy(instruction).scalar.width,
                      memoryOf(input, idAt(instruction, 0)));
   else if (const std::optional<SubgroupInstruction> subgroup = decodeSubgroup(input, instruction))
     entry.usesSubgroup(report.target, subgroup->operation.type);
   else if (opcode == spv::OpLoad || opcode == spv::OpStore || opcode == spv::OpCopyMemory)
     noteAccess(entry, instruction);
   entry.isDivision = divides(opcode);
-  entry.lacksInstruction |= needsWordOperands(input, instruction);
+  if (needsWordOperands(input, instruction))
+    entry.lacksInstruction = report.hasForbiddenInstructions = true;
   return entry;
 }
 
@@ -95,7 +96,7 @@ void Survey::noteAccess(ReportEntry &entry, const Instruction &access) {
   const Root *root = roots.flatRootOf(pointer);
   if (root == nullptr && !input.typeOf(pointer).isAddress())
     return;
-  forEachNumber(input, input.pointeeOf(pointer), [&](const Type &number) {
+  forEachNumber(input, input.accessedBy(access), [&](const Type &number) {
     entry.usesMemory(report.target, root != nullptr ? root->kind : StorageClass::Buffer,
                      number.scalar.bytesInMemory() * 8);
   });

@@ -2,7 +2,9 @@
 
 #include "spvfit/SPIRV/Parse.h"
 
-#include <spirv-tools/libspirv.hpp>
+#include "SPIRV/Decoder.h"
+#include "SPIRV/Newer.h"
+#include "spvfit/SPIRV/Tools.h"
 
 #include <algorithm>
 #include <map>
@@ -15,56 +17,39 @@ namespace {
 constexpr size_t headerWords = 5;
 /// SPIR-V's universal limit.
 constexpr uint32_t largestBound = 0x3FFFFF;
-// From SPV_EXT_long_vector, which is newer than some supported headers.
-constexpr uint32_t capabilityLongVector = 5425;
-constexpr uint32_t opTypeVectorId = 5288;
 
-bool extendsTypes(uint32_t capability) {
-  return capability == capabilityLongVector || capability == spv::CapabilityVector16 ||
-         capability == spv::CapabilityArbitraryPrecisionIntegersINTEL;
-}
-
-/// Respells extended types so that any SPIRV-Tools can decode the module.
-Result<Words> withoutTypeExtensions(const Words &words, bool &hasExtendedTypes) {
-  Words plain(words.begin(), words.begin() + headerWords);
-  std::map<uint32_t, uint32_t> constants;
-  for (std::span rest = std::span(words).subspan(headerWords); !rest.empty();) {
-    const uint32_t count = rest[0] >> spv::WordCountShift;
-    const uint32_t opcode = rest[0] & spv::OpCodeMask;
-    if (count == 0 || count > rest.size())
-      return Diagnostic{"the module ends in the middle of an instruction"};
-    if (opcode == spv::OpConstant && count >= 4)
-      constants[rest[2]] = rest[3];
-    if (opcode == spv::OpCapability && count == 2 && extendsTypes(rest[1])) {
-      hasExtendedTypes = true;
-    } else if (opcode == opTypeVectorId && count == 4) {
-      if (!constants.contains(rest[3]))
-        return Diagnostic{"the length of an OpTypeVectorIdEXT must be an OpConstant"};
-      plain.insert(plain.end(), {count << spv::WordCountShift | spv::OpTypeVector, rest[1], rest[2],
-                                 constants[rest[3]]});
-    } else {
-      plain.insert(plain.end(), rest.begin(), rest.begin() + count);
-    }
-    rest = rest.subspan(count);
+/// Respells integers of any width and vectors of any length as if every module could have them.
+Status removeTypeExtensions(Parsed &parsed) {
+  Module &module = parsed.module;
+  bool hasLongVectors = false;
+  parsed.hasExtendedTypes =
+      0 != std::erase_if(module.capabilities, [&](const Instruction &declared) {
+        const uint32_t capability = declared.operands[0].word;
+        hasLongVectors |= capability == newer::CapabilityLongVectorEXT;
+        return capability == newer::CapabilityLongVectorEXT ||
+               capability == spv::CapabilityVector16 ||
+               capability == spv::CapabilityArbitraryPrecisionIntegersINTEL;
+      });
+  std::erase_if(module.extensions, [&](const Instruction &extension) {
+    const std::string name = readString(extension.operands);
+    return parsed.hasExtendedTypes &&
+           (name == "SPV_EXT_long_vector" || name.ends_with("_arbitrary_precision_integers"));
+  });
+  // NVIDIA's cooperative vectors have the same opcode, and stay.
+  if (!hasLongVectors)
+    return Success{};
+  std::map<Id, uint32_t> constants;
+  for (Instruction &global : module.globals) {
+    if (global.opcode == spv::OpConstant)
+      constants[global.result] = global.operands[0].word;
+    if (global.opcode != newer::OpTypeVectorIdEXT)
+      continue;
+    const auto length = constants.find(global.operands[1].id());
+    if (length == constants.end())
+      return Diagnostic{"spvfit needs the length of an OpTypeVectorIdEXT to be an OpConstant"};
+    global = {spv::OpTypeVector, {}, global.result, {global.operands[0], length->second}};
   }
-  return plain;
-}
-
-Instruction decode(const spv_parsed_instruction_t &parsed) {
-  Instruction instruction{
-      static_cast<spv::Op>(parsed.opcode), {parsed.type_id}, {parsed.result_id}, {}};
-  const size_t skipped = (parsed.type_id != 0 ? 1 : 0) + (parsed.result_id != 0 ? 1 : 0);
-  instruction.operands.reserve(parsed.num_words - 1 - skipped);
-  for (const spv_parsed_operand_t &operand :
-       std::span(parsed.operands, parsed.num_operands).subspan(skipped)) {
-    const bool isId = operand.type == SPV_OPERAND_TYPE_ID ||
-                      operand.type == SPV_OPERAND_TYPE_TYPE_ID ||
-                      operand.type == SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID ||
-                      operand.type == SPV_OPERAND_TYPE_SCOPE_ID;
-    for (uint32_t word : std::span(parsed.words + operand.offset, operand.num_words))
-      instruction.operands.push_back(isId ? Operand(Id{word}) : Operand(word));
-  }
-  return instruction;
+  return Success{};
 }
 
 Instructions &sectionOf(Module &module, spv::Op opcode) {
@@ -90,16 +75,9 @@ Instructions &sectionOf(Module &module, spv::Op opcode) {
   case spv::OpMemberName:
   case spv::OpModuleProcessed:
     return module.debug;
-  case spv::OpDecorate:
-  case spv::OpDecorateId:
-  case spv::OpDecorateString:
-  case spv::OpMemberDecorate:
-  case spv::OpMemberDecorateString:
-  case spv::OpDecorationGroup:
-  case spv::OpGroupDecorate:
-  case spv::OpGroupMemberDecorate:
-    return module.annotations;
   default:
+    if (grammar::findInstruction(opcode)->isAnnotation)
+      return module.annotations;
     return module.functions.empty() ? module.globals : module.trailer;
   }
 }
@@ -108,14 +86,8 @@ class Reader {
 public:
   explicit Reader(Module &module) : module(module) {}
 
-  /// False if the instruction is out of place or names an id past the bound.
+  /// False if the instruction is out of place.
   bool add(Instruction instruction) {
-    const auto isPastBound = [&](Operand operand) {
-      return operand.isId && operand.word >= module.bound;
-    };
-    if (isPastBound(instruction.type) || isPastBound(instruction.result) ||
-        std::ranges::any_of(instruction.operands, isPastBound))
-      return false;
     const spv::Op opcode = instruction.opcode;
     if (opcode == spv::OpFunction) {
       // What lies between two functions goes with the second.
@@ -186,42 +158,43 @@ Result<Parsed> parse(const Words &words) {
   if (words.empty() || words[0] != spv::MagicNumber)
     return Diagnostic{"this is not SPIR-V: the magic number is missing"};
   if (words.size() < headerWords)
-    return Diagnostic{"the module ends in the middle of its header"};
+    return invalidModule("it ends in the middle of its header");
   if (words[3] > largestBound)
-    return Diagnostic{"the id bound is past SPIR-V's limit of " + std::to_string(largestBound)};
+    return invalidModule("the id bound is past SPIR-V's limit of " + std::to_string(largestBound));
   Parsed parsed;
-  const Result<Words> plain = withoutTypeExtensions(words, parsed.hasExtendedTypes);
-  if (!plain)
-    return plain.error();
   Module &module = parsed.module;
   module.minorVersion = words[1] >> 8 & 0xFF;
   module.generator = words[2];
   module.bound = words[3];
+  const uint32_t majorVersion = words[1] >> 16;
+  if (majorVersion == 0 || majorVersion > 0xFF || (words[1] & 0xFF) != 0)
+    return invalidModule("its header has no version");
+  if (majorVersion > 1 || module.minorVersion > grammar::newestMinorVersion())
+    return newerThanGrammar("SPIR-V " + std::to_string(majorVersion) + "." +
+                            std::to_string(module.minorVersion));
 
+  Decoder decoder(module.bound);
   Reader reader(module);
-  const auto onInstruction = [](void *self, const spv_parsed_instruction_t *instruction) {
-    return static_cast<Reader *>(self)->add(decode(*instruction)) ? SPV_SUCCESS
-                                                                  : SPV_ERROR_INVALID_LAYOUT;
-  };
-  const spvtools::Context context(SPV_ENV_UNIVERSAL_1_6);
-  spv_diagnostic complaint = nullptr;
-  const spv_result_t result = spvBinaryParse(context.CContext(), &reader, plain->data(),
-                                             plain->size(), nullptr, onInstruction, &complaint);
-  const Diagnostic error{complaint != nullptr
-                             ? complaint->error
-                             : "an instruction is out of place or uses an id past the bound"};
-  spvDiagnosticDestroy(complaint);
-  if (result != SPV_SUCCESS)
-    return error;
+  for (size_t at = headerWords, count = 0; at < words.size(); at += count) {
+    auto located = [&](Diagnostic error) {
+      error.message += " (at word " + std::to_string(at) + ")";
+      return error;
+    };
+    count = words[at] >> spv::WordCountShift;
+    if (count == 0 || count > words.size() - at)
+      return located(invalidModule("it ends in the middle of an instruction"));
+    Result<Instruction> instruction = decoder.decode(std::span(words).subspan(at, count));
+    if (!instruction)
+      return located(instruction.error());
+    if (const spv::Op opcode = instruction->opcode; !reader.add(std::move(*instruction)))
+      return located(invalidModule(opcodeName(opcode) + " is out of place"));
+  }
   if (reader.isInFunction)
-    return Diagnostic{"the module ends in the middle of a function"};
+    return invalidModule("it ends in the middle of a function");
 
   expandDecorationGroups(module);
-  std::erase_if(module.extensions, [&](const Instruction &extension) {
-    const std::string name = readString(extension.operands);
-    return parsed.hasExtendedTypes &&
-           (name == "SPV_EXT_long_vector" || name.ends_with("_arbitrary_precision_integers"));
-  });
+  if (const Status status = removeTypeExtensions(parsed); !status)
+    return status.error();
   return parsed;
 }
 

@@ -5,11 +5,9 @@ target_link_libraries(run-shader PRIVATE Vulkan::Vulkan)
 # Optimizing Vulkan-Hpp takes longer than all the runs do.
 target_compile_options(run-shader PRIVATE -O0)
 
-add_executable(spvfit-api-tests Inputs/ApiTest.cpp Inputs/LayerTest.cpp Inputs/OperandsTest.cpp)
+add_executable(spvfit-api-tests Inputs/ApiTest.cpp Inputs/OperandsTest.cpp)
 target_link_libraries(spvfit-api-tests PRIVATE
-  spvfit::Shared spvfit::SPIRV Vulkan::Headers GTest::gtest_main ${CMAKE_DL_LIBS})
-target_compile_definitions(spvfit-api-tests PRIVATE SPVFIT_LAYER="$<TARGET_FILE:spvfitLayer>")
-add_dependencies(spvfit-api-tests spvfitLayer)
+  spvfit::Shared spvfit::SPIRV Vulkan::Headers GTest::gtest_main)
 add_test(NAME api COMMAND spvfit-api-tests)
 
 set_target_properties(run-shader spvfit-api-tests PROPERTIES

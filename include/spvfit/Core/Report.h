@@ -57,8 +57,10 @@ struct ReportEntry {
 struct Report {
   /// Drops what the target has, sums what is alike, and puts the dearest first.
   void finish();
-  /// Whether the target has every type that the module uses or declares.
-  bool fits() const { return capabilities.empty() && !hasForeignTypes; }
+  /// Whether the target has every type that the module uses or declares, and its instructions.
+  bool fits() const {
+    return capabilities.empty() && !hasForeignTypes && !hasForbiddenInstructions;
+  }
   Cost total() const;
 
   Target target;
@@ -68,6 +70,8 @@ struct Report {
   bool hasForeignTypes = false;
   /// False if legalization refused the module, which leaves every cost at zero.
   bool isCounted = false;
+  /// A SPIR-V input has instructions that Vulkan does not allow at their width.
+  bool hasForbiddenInstructions = false;
 };
 
 } // namespace spvfit

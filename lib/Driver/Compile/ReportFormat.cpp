@@ -21,11 +21,20 @@ Names namesOf(const std::set<Capability> &capabilities) {
                        [](Capability one) { return std::string(capabilityName(one)); });
 }
 
-std::string describeNeeds(const std::set<Capability> &capabilities, bool hasForeignTypes) {
+std::string describeNeeds(const std::set<Capability> &capabilities, bool hasForeignTypes,
+                          bool hasForbiddenInstructions) {
   std::string text = join(namesOf(capabilities), ", ");
   if (hasForeignTypes)
     text += std::string(text.empty() ? "" : " and ") + "types that no device has";
+  if (hasForbiddenInstructions)
+    text +=
+        std::string(text.empty() ? "" : " and ") + "instructions that Vulkan has only at 32 bits";
   return text;
+}
+
+std::string describeNeeds(const Report &report) {
+  return describeNeeds(report.capabilities, report.hasForeignTypes,
+                       report.hasForbiddenInstructions);
 }
 
 std::string counted(uint64_t count, const char *noun) {
@@ -119,9 +128,9 @@ std::string formatReportAsText(const std::string &input, const Report &report) {
   std::string result;
   raw_string_ostream out(result);
   out << input << " on " << report.target.environment().name << ": "
-      << (report.fits() ? "fits as it is"
-                        : (report.isCounted ? "removed " : "refused; it needs ") +
-                              describeNeeds(report.capabilities, report.hasForeignTypes))
+      << (report.fits()
+              ? "fits as it is"
+              : (report.isCounted ? "removed " : "refused; it needs ") + describeNeeds(report))
       << '\n';
 
   std::vector<Row> rows{{"Cost", "Where", "Operation", "Type", "Needs", "Note"}};
@@ -173,18 +182,21 @@ std::vector<Diagnostic> explainMisfit(const std::string &input, const Report &re
   struct Line {
     std::set<Capability> needs;
     bool hasForeignTypes = false;
+    bool hasForbiddenInstructions = false;
     std::set<unsigned> columns;
     /// By the types that they work on.
     std::map<std::string, std::set<std::string>> operations;
   };
   std::map<std::tuple<std::string, unsigned, std::string>, Line> lines;
   for (const ReportEntry &entry : report.entries) {
-    if (!entry.lacksType())
+    const bool isForbidden = entry.lacksInstruction && report.hasForbiddenInstructions;
+    if (!entry.lacksType() && !isForbidden)
       continue;
     const auto &[file, number, column] = entry.location;
     Line &line = lines[{file, number, number == 0 ? entry.function : ""}];
     line.needs.insert(entry.needs.begin(), entry.needs.end());
     line.hasForeignTypes |= entry.hasForeignType;
+    line.hasForbiddenInstructions |= isForbidden;
     line.columns.insert(column);
     line.operations[join(entry.types, " and ")].insert(entry.name);
   }
@@ -195,13 +207,13 @@ std::vector<Diagnostic> explainMisfit(const std::string &input, const Report &re
     const Names uses = map_to_vector(line.operations, [](const auto &group) {
       return join(group.second, ", ") + (group.first.empty() ? "" : " on ") + group.first;
     });
-    errors.push_back({(function.empty() ? "" : "'" + function + "' ") + "needs " +
-                          describeNeeds(line.needs, line.hasForeignTypes) + ": " + join(uses, "; "),
-                      {file, number, *line.columns.begin()}});
+    errors.push_back(
+        {(function.empty() ? "" : "'" + function + "' ") + "needs " +
+             describeNeeds(line.needs, line.hasForeignTypes, line.hasForbiddenInstructions) + ": " +
+             join(uses, "; "),
+         {file, number, *line.columns.begin()}});
   }
-  errors.push_back({"it does not fit the target, which lacks " +
-                        describeNeeds(report.capabilities, report.hasForeignTypes),
-                    {input}});
+  errors.push_back({"it does not fit the target, which lacks " + describeNeeds(report), {input}});
   return errors;
 }
 

@@ -189,8 +189,15 @@ private:
       pointers.emplace(old, ArrayRef<GlobalVariable *>());
     const Value *pointer = accessedPointer(access);
     const ArrayRef<Root *> roots = pointers->rootsOf(pointer);
+    auto isKernelsOwn = [&](const Root &only) {
+      return isa<Argument>(only.object) ||
+             (only.storageClass == StorageClass::Workgroup &&
+              all_of(only.object->users(), [&](const User *user) {
+                return isa<Instruction>(user) && cast<Instruction>(user)->getFunction() == &old;
+              }));
+    };
     if (isKernel(old) && roots.size() == 1 && !roots.front()->escapes &&
-        !pointers->isDecoded(pointer) && isa<Argument>(roots.front()->object)) {
+        !pointers->isDecoded(pointer) && isKernelsOwn(*roots.front())) {
       root.census = roots.front()->census;
       if (needsSplit(access, root))
         pointers->warnOfOverlaps(*roots.front(), access);

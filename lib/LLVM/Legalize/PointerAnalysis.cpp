@@ -2,6 +2,7 @@
 
 #include "PointerAnalysis.h"
 
+#include "Core/Memory/Phases.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
 #include "LLVM/Decode.h"
@@ -197,19 +198,34 @@ void PointerAnalysis::spread(Root &root, Value *from, const Function &function) 
   });
 }
 
-void PointerAnalysis::findAccesses(Function &function) const {
-  for (Instruction &access : instructions(function))
-    for (Root *root : rootsOf(accessedPointer(access))) {
-      root->accesses.push_back(&access);
-      const auto *update = dyn_cast<AtomicRMWInst>(&access);
-      if (const std::optional<AtomicOp> op =
-              update != nullptr ? decodeAtomic(*update) : std::nullopt)
-        root->census.addUpdate(*op, accessBits(access),
-                               !isStrongerThanMonotonic(update->getOrdering()),
-                               !update->use_empty());
-      else
-        root->census.addOtherAccess();
+static void countAccess(Instruction &access, Root &root, Phases &phases) {
+  root.accesses.push_back(&access);
+  const auto *update = dyn_cast<AtomicRMWInst>(&access);
+  const std::optional<AtomicOp> op = update != nullptr ? decodeAtomic(*update) : std::nullopt;
+  if (op)
+    root.census.addUpdate(*op, accessBits(access), !isStrongerThanMonotonic(update->getOrdering()),
+                          !update->use_empty());
+  if (root.storageClass == StorageClass::Workgroup)
+    phases.addAccess(Phases::keyOf(&root), op.has_value());
+  else if (!op)
+    root.census.addOtherAccess();
+}
+
+void PointerAnalysis::findAccesses(Function &function) {
+  Phases phases;
+  for (BasicBlock &block : function) {
+    phases.startBlock(Phases::keyOf(&block));
+    for (Instruction &instruction : block) {
+      if (deviceCallOf(instruction) == DeviceCall::Barrier)
+        phases.addBarrier();
+      for (Root *root : rootsOf(accessedPointer(instruction)))
+        countAccess(instruction, *root, phases);
     }
+    for (BasicBlock *next : successors(&block))
+      phases.addBranch(Phases::keyOf(next));
+  }
+  for (Root &root : roots())
+    phases.judge(Phases::keyOf(&root), root.census);
 }
 
 void PointerAnalysis::warnOfOverlaps(const Root &split, const Instruction &atomic) {

@@ -83,7 +83,7 @@ public:
 private:
   llvm::SetVector<llvm::Value *> findObjectsAndDecoders(llvm::Function &function);
   void spread(Root &root, llvm::Value *from, const llvm::Function &function);
-  void findAccesses(llvm::Function &function) const;
+  void findAccesses(llvm::Function &function);
   void findUnits(llvm::Function &function);
 
   std::vector<std::unique_ptr<Root>> allRoots;

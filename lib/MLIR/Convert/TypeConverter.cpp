@@ -2,6 +2,7 @@
 //
 // Which legal types stand for each type, and which operations are legal.
 
+#include "Core/Memory/Phases.h"
 #include "Core/Memory/WordWrites.h"
 #include "Words.h"
 
@@ -26,6 +27,32 @@ bool isWhollySeen(Value object) {
 }
 
 Type scalarTypeOf(Value memref) { return getElementTypeOrSelf(getElementTypeOrSelf(memref)); }
+
+/// Any region of an operation may run first, last, or after any other, as in a loop. All functions
+/// start together, since calls are not followed.
+void describeFlow(Operation *op, Phases &phases, function_ref<void(Operation *)> addAccess) {
+  if (isa<gpu::BarrierOp>(op))
+    phases.addBarrier();
+  addAccess(op);
+  if (op->getNumRegions() == 0)
+    return;
+  const Phases::Key between = Phases::keyOf(op);
+  phases.addBranch(between);
+  for (Region &region : op->getRegions())
+    for (Block &block : region) {
+      phases.startBlock(between);
+      if (block.isEntryBlock())
+        phases.addBranch(Phases::keyOf(&block));
+      phases.startBlock(Phases::keyOf(&block));
+      for (Operation &inner : block)
+        describeFlow(&inner, phases, addAccess);
+      for (Block *next : block.getSuccessors())
+        phases.addBranch(Phases::keyOf(next));
+      if (block.hasNoSuccessors() && !isa<gpu::GPUFuncOp>(op))
+        phases.addBranch(between);
+    }
+  phases.startBlock(between);
+}
 
 bool hasLegalTypes(Operation *op, const LegalTypeConverter &converter) {
   if (auto function = dyn_cast<FunctionOpInterface>(op))
@@ -71,6 +98,15 @@ LegalTypeConverter::LegalTypeConverter(Operation *scope, const Options &options)
   });
   keepNeighboursInWords(accesses);
 
+  Phases phases;
+  describeFlow(scope, phases, [&](Operation *op) {
+    if (const Usage *usage = usageOf(op);
+        usage != nullptr && usage->storage == StorageClass::Workgroup)
+      phases.addAccess(Phases::keyOf(usage), decodeAtomic(op).has_value());
+  });
+  for (Usage &usage : llvm::make_second_range(usages))
+    phases.judge(Phases::keyOf(&usage), usage.census);
+
   // Conversions are tried last first.
   addConversion([this](Type type) -> Type {
     bool holdsOnlyLegal = !isa<IntegerType, FloatType, VectorType, BaseMemRefType>(type);
@@ -108,7 +144,7 @@ void LegalTypeConverter::recordAccess(Operation *access, Value memref) {
   const unsigned bits = storageBits(scalar, options);
   if (const std::optional<AtomicOp> op = decodeAtomic(access); op && !isHidden)
     usage.census.addUpdate(*op, bits, /*isRelaxed=*/true, !access->use_empty());
-  else
+  else if (isHidden || usage.storage != StorageClass::Workgroup)
     usage.census.addOtherAccess();
 
   const Type objectScalar = withoutIndex(scalarTypeOf(object), options);

@@ -56,6 +56,9 @@ public:
 private:
   Lanes evaluate(const Instruction &global, const Type &type) {
     const unsigned width = type.scalar.width;
+    if (isReplication(global.opcode))
+      return compute({spv::OpCompositeConstruct, global.type, global.result,
+                      Operands(type.lanes, global.operands.at(0))});
     switch (global.opcode) {
     case spv::OpConstant:
       return {integerOfLiteral(graph, width, global.operands)};

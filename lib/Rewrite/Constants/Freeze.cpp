@@ -7,19 +7,33 @@
 #include "spvfit/Core/Recipes.h"
 
 #include <bit>
+#include <cerrno>
 #include <charconv>
+#include <clocale>
 #include <cmath>
+#include <cstdlib>
 #include <set>
 
 namespace spvfit::rewriter {
 namespace {
 
-template <typename Number, typename... Base>
-std::optional<Number> parseWhole(std::string_view text, Base... base) {
-  Number number{};
-  const char *end = std::to_address(text.end());
-  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, number, base...);
-  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+/// A whole text in the syntax of std::from_chars, which libc++ 19 lacks for floats.
+template <typename Float> std::optional<Float> parseDecimal(std::string_view given) {
+  if (given.empty() || given.front() == '+' ||
+      given.find_first_not_of("0123456789.+-eEaAfFiInNtTyY") != std::string_view::npos)
+    return std::nullopt;
+  std::string text(given);
+  if (const size_t point = text.find('.'); point != std::string::npos)
+    text.replace(point, 1, std::localeconv()->decimal_point);
+  char *end = nullptr;
+  errno = 0;
+  Float number = 0;
+  if constexpr (std::is_same_v<Float, float>)
+    number = std::strtof(text.c_str(), &end);
+  else
+    number = std::strtod(text.c_str(), &end);
+  const bool isOutOfRange = errno == ERANGE && (number == 0 || std::isinf(number));
+  return *end == '\0' && !isOutOfRange ? std::optional(number) : std::nullopt;
 }
 
 /// Those of a decimal number, without zeros at either end.
@@ -46,11 +60,11 @@ uint64_t roundedToOdd(double nearest, std::string_view text) {
 
 std::optional<Integer> parseFloat(Graph &graph, std::string_view text, Scalar format) {
   if (format == Scalar::f32()) { // Through a double it would round twice.
-    const std::optional<float> single = parseWhole<float>(text);
+    const std::optional<float> single = parseDecimal<float>(text);
     return single ? std::optional(Integer::constant(graph, 32, std::bit_cast<uint32_t>(*single)))
                   : std::nullopt;
   }
-  const std::optional<double> number = parseWhole<double>(text);
+  const std::optional<double> number = parseDecimal<double>(text);
   if (!number)
     return std::nullopt;
   Integer bits = Integer::constant(graph, 64, std::bit_cast<uint64_t>(*number));
@@ -73,10 +87,10 @@ std::optional<Integer> parseInteger(Graph &graph, std::string_view text, unsigne
   text.remove_prefix(base == 16 ? 2 : 0);
   Integer value = Integer::constant(graph, width + 8, 0);
   for (size_t i = 0; i < text.size(); ++i) {
-    const std::optional<unsigned> digit = parseWhole<unsigned>(text.substr(i, 1), base);
-    if (!digit)
+    unsigned digit = 0;
+    if (std::from_chars(&text[i], &text[i] + 1, digit, base).ec != std::errc())
       return std::nullopt;
-    value = value * value.constant(base) + value.constant(*digit);
+    value = value * value.constant(base) + value.constant(digit);
     if (less(isMinus ? value.mask(width - 1, 1) : value.mask(0, width), value).isConstant(1))
       return std::nullopt;
   }

@@ -12,8 +12,9 @@ namespace spvfit::rewriter {
 
 Status Globals::visitValue(const Instruction &instruction) {
   if (isAffected(instruction))
-    return instruction.opcode == spv::OpUndef ? retype(instruction)
-                                              : Computations(scope).visit(instruction);
+    return instruction.opcode == spv::OpUndef || instruction.opcode == newer::OpPoisonKHR
+               ? retype(instruction)
+               : Computations(scope).visit(instruction);
   output.append(instruction);
   return Success{};
 }
@@ -22,6 +23,8 @@ Status Globals::visit(const Instruction &instruction) {
   input.followLines(instruction, job.location);
   if (input.isType(instruction.result))
     return visitType(instruction);
+  if (isVariable(instruction.opcode))
+    return visitVariable(instruction);
   switch (instruction.opcode) {
   case spv::OpTypeForwardPointer:
     if (const Type &pointer = input.type(idAt(instruction, 0)); types.changes(pointer))
@@ -29,8 +32,7 @@ Status Globals::visit(const Instruction &instruction) {
     else
       output.append(instruction);
     return Success{};
-  case spv::OpVariable:
-    return visitVariable(instruction);
+
   case spv::OpConstant:
     if (types.changes(input.type(instruction.type))) {
       values.define(instruction.result, values.lanesOf(instruction.result));
@@ -69,9 +71,13 @@ Status Globals::visitType(Instruction declaration) {
       declaration.operands[1] = words.materialize(values.scalarOf(length).lowWord());
   } else if (!type.isArray() && !type.is(spv::OpTypeStruct) && !type.is(spv::OpTypePointer) &&
              !type.is(spv::OpTypeFunction)) {
+    const bool isMatrix =
+        type.is(newer::OpTypeCooperativeMatrixKHR) || type.is(spv::OpTypeCooperativeMatrixNV);
     for (Operand operand : declaration.operands)
       if (operand.isId && input.isType(operand.id()) && types.changes(input.type(operand.id())))
-        return refuse(declaration, "only a device that has the element type can have this type");
+        return refuse(declaration,
+                      isMatrix ? "a cooperative matrix needs a device that has its element type"
+                               : "only a device that has the element type can have this type");
   }
   types.declare(declaration);
   return Success{};

@@ -85,9 +85,10 @@ Status Accesses::visit(const Instruction &access) {
                           "in a variable; promote the variable with spirv-opt");
   if (isRetypedInterface(input, types, pointer))
     return StageInterface(scope).visitAccess(access);
-  if (!places.isFlat(pointer))
+  const Type &type = input.accessedBy(access);
+  if (!places.isFlat(pointer, type))
     return retype(access);
-  const Place place = places.placeOf(pointer);
+  const Place place = places.placeOf(pointer, type);
   if (!input.isMadeOfNumbers(*place.laid.type))
     return refuse(
         access,
@@ -103,6 +104,34 @@ Status Accesses::visit(const Instruction &access) {
   else
     values.define(access.result, loadRuns(place, collector.runs, operands));
   return Success{};
+}
+
+Status Accesses::visitMatrix(Instruction access, size_t stride) {
+  const Id pointer = idAt(access, 0);
+  const Type &pointee = input.pointeeOf(pointer);
+  const bool hasStride = stride < access.operands.size();
+  if (!places.isFlat(pointer)) {
+    if (!types.keepsLayout(pointee))
+      return refuse(access,
+                    "its memory cannot keep its layout; give the matrix an array of its own");
+    if (hasStride)
+      access.operands[stride] = values.indexOf(idAt(access, stride));
+    return retype(access);
+  }
+  if (!pointee.isNumber())
+    return refuse(access, "its memory must change its layout; give it a typed pointer");
+
+  // The pointer's type only gives the stride its unit. Vulkan has both aligned to a whole row of
+  // the matrix, or to 16 bytes.
+  CellMemory memory(roots, words, output, places.placeOf(pointer), 4, /*isStore=*/true);
+  const Cell cell = planAccess({32, Sharing::Contended}, memory.address(), 32).steps.front().cell;
+  access.operands[0] = memory.pointerTo(cell, builder.wordType());
+  if (hasStride) {
+    const auto bytes = static_cast<uint32_t>(endOf(input, pointee));
+    const Node count = resize(values.scalarOf(idAt(access, stride)), 32).lowWord();
+    access.operands[stride] = words.materialize(count * bytes / 4);
+  }
+  return retype(access);
 }
 
 Lanes Accesses::loadRuns(const Place &place, std::span<const Run> pieces,

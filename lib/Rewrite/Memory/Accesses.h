@@ -17,6 +17,8 @@ public:
   Accesses(Scope &scope, WaitingStores &waiting) : Context(scope), waiting(waiting) {}
 
   Status visit(const Instruction &access);
+  /// A load or a store of a cooperative matrix, with its stride at this position.
+  Status visitMatrix(Instruction access, size_t stride);
 
 private:
   Lanes loadRuns(const Place &place, std::span<const Run> pieces, const AccessOperands &operands);

@@ -12,7 +12,8 @@ void Atomics::warnOfOverlaps(const Usage &usage) {
     return;
   for (const Usage *other : roots.allUsages())
     if (const auto warning = usage.census.warnOfOverlap(usage.name, other->census, other->name);
-        warning && usage.mayOverlap(*other) && !warnedOf.contains(other))
+        warning && usage.kind != StorageClass::Workgroup && usage.mayOverlap(*other) &&
+        !warnedOf.contains(other))
       warn(warning->message);
 }
 
@@ -20,10 +21,11 @@ Status Atomics::split(const Instruction &atomic) {
   const Id pointer = idAt(atomic, 0);
   const Usage *usage = roots.usageOf(pointer);
   const std::optional<AtomicOp> op = decodeAtomic(atomic.opcode);
-  const unsigned width = input.pointeeOf(pointer).scalar.width;
+  const unsigned width = input.accessedBy(atomic).scalar.width;
   AccessCensus census = usage != nullptr ? usage->census : AccessCensus();
   if (usage == nullptr || !op)
-    census.object(usage == nullptr ? "only atomics on buffers can be split" : "it is no update");
+    census.object(usage == nullptr ? "its variable cannot become an array of words"
+                                   : "it is no update");
   if (const Status splits = census.checkSplit(target, width, memoryOf(input, pointer));
       !splits || !op || usage == nullptr)
     return refuse(atomic, splits.error().message);
@@ -53,7 +55,7 @@ void Atomics::performOnWord(Instruction atomic, Id pointer) {
 
 Status Atomics::visit(const Instruction &atomic) {
   const Id pointer = idAt(atomic, 0);
-  const Type &type = input.pointeeOf(pointer);
+  const Type &type = input.accessedBy(atomic);
   const unsigned width = type.scalar.width;
   if (lackedBy(input, target, atomic))
     return split(atomic);

@@ -6,14 +6,27 @@
 
 namespace spvfit::rewriter {
 
+static bool passesPointers(spv::Op opcode) {
+  return isAccessChain(opcode) || opcode == spv::OpCopyObject || opcode == spv::OpPhi ||
+         opcode == spv::OpSelect;
+}
+
 Origins::Origins(const Input &input) {
   for (const Instruction &global : input.module.globals)
-    if (global.opcode == spv::OpVariable)
+    if (isVariable(global.opcode))
       origins[global.result] = {global.result};
   for (const spirv::Function &function : input.module.functions)
     for (const Instruction &instruction : function.header)
       if (instruction.opcode == spv::OpFunctionParameter)
         parameters[function.id()].push_back(instruction.result);
+  for (const spirv::Function &function : input.module.functions)
+    forEachInBody(function, [&](const Instruction &instruction) {
+      const spv::Op opcode = instruction.opcode;
+      if (instruction.type && input.type(instruction.type).is(spv::OpTypePointer) &&
+          !input.type(instruction.type).isAddress() && !isVariable(opcode) &&
+          !passesPointers(opcode) && opcode != spv::OpFunctionCall)
+        madeUp.insert(instruction.result);
+    });
   for (bool hasGrown = true; hasGrown;) {
     hasGrown = false;
     for (const spirv::Function &function : input.module.functions)
@@ -51,14 +64,15 @@ void Origins::findEntryPoints(const spirv::Module &module) {
 }
 
 bool Origins::flowsInto(Id from, Id to, bool isDirect) {
+  const bool isNewlyMadeUp = madeUp.contains(from) && madeUp.insert(to).second;
   const std::set<Id> *sources = origins.find(from);
   if (sources == nullptr)
-    return false;
+    return isNewlyMadeUp;
   if (!isDirect)
     passedOn.insert(from);
   std::set<Id> &known = origins[to];
   if (std::ranges::includes(known, *sources))
-    return false;
+    return isNewlyMadeUp;
   known.insert(sources->begin(), sources->end());
   if (known.size() > 1)
     sharers.insert(known.begin(), known.end());
@@ -77,8 +91,7 @@ bool Origins::trace(const spirv::Function &function) {
         hasGrown |= flowsInto(idAt(instruction, i), parameters.at(callee).at(i - 1));
     } else if (opcode == spv::OpReturnValue) {
       hasGrown |= flowsInto(idAt(instruction, 0), function.id());
-    } else if (isAccessChain(opcode) || opcode == spv::OpCopyObject || opcode == spv::OpPhi ||
-               opcode == spv::OpSelect) {
+    } else if (passesPointers(opcode)) {
       for (Operand operand : instruction.operands)
         hasGrown |= flowsInto(operand.id(), instruction.result, isAccessChain(opcode));
     }

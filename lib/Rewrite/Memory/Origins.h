@@ -21,6 +21,8 @@ public:
 
   /// Variables outside functions.
   const std::set<Id> &of(Id pointer) const;
+  /// Whether the pointer may come from an instruction that makes it out of something else.
+  bool hasNoVariable(Id pointer) const { return madeUp.contains(pointer); }
   /// Whether a phi, a call or the like takes the pointer.
   bool isPassedOn(Id pointer) const { return passedOn.contains(pointer); }
   /// Whether the variable is among several origins of one pointer.
@@ -38,6 +40,7 @@ private:
   IdMap<std::set<size_t>> entryPoints;
   std::set<Id> passedOn;
   std::set<Id> sharers;
+  std::set<Id> madeUp;
 };
 
 } // namespace spvfit::rewriter

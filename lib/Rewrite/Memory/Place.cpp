@@ -19,11 +19,8 @@ spv::Scope widestScope(const spirv::Module &module, const Root *root) {
   if (root != nullptr && root->kind == StorageClass::Workgroup)
     return spv::ScopeWorkgroup;
   // Under Vulkan's memory model the Device scope is an optional feature.
-  const bool hasDeviceScope =
-      wordAt(module.memoryModel.at(0), 1) != spv::MemoryModelVulkan ||
-      std::ranges::any_of(module.capabilities, [](const Instruction &capability) {
-        return wordAt(capability, 0) == spv::CapabilityVulkanMemoryModelDeviceScope;
-      });
+  const bool hasDeviceScope = wordAt(module.memoryModel.at(0), 1) != spv::MemoryModelVulkan ||
+                              declares(module, spv::CapabilityVulkanMemoryModelDeviceScope);
   return hasDeviceScope ? spv::ScopeDevice : spv::ScopeQueueFamily;
 }
 

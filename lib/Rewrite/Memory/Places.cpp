@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Places.h"
+#include "Rewrite/Values/Decode.h"
 
 namespace spvfit::rewriter {
 
@@ -29,6 +30,26 @@ Place Places::placeOf(Id pointer) {
   const Nodes halves = values.unpack(flatPointerShape, pointer).front().dirtyWords();
   return {root, laid,      Integer(halves[0]),
           1,    halves[1], input.decoration(pointer, spv::DecorationNonUniform).has_value()};
+}
+
+bool Places::isFlat(Id pointer, const Type &pointee) {
+  return isFlat(pointer) ||
+         (input.typeOf(pointer).isAddress() && types.needsWordsBehindAddress(pointee));
+}
+
+Place Places::placeOf(Id pointer, const Type &pointee) {
+  Place place = placeOf(pointer);
+  if (place.laid.type != &pointee)
+    place.laid = {&pointee, {}, place.laid.isPacked};
+  return place;
+}
+
+bool Places::needsWords(const Instruction &instruction) {
+  bool needs = false;
+  forEachTypedUse(input, instruction, [&](Id pointer, const Type &pointee) {
+    needs = needs || isFlat(pointer, pointee) || roots.isStranded(pointer, pointee);
+  });
+  return needs;
 }
 
 void Places::definePlace(Id pointer, const Place &place) {

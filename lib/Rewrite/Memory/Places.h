@@ -26,6 +26,12 @@ public:
   /// Whether the pointer is reached through a Place.
   bool isFlat(Id pointer);
   Place placeOf(Id pointer);
+  /// The same for a pointer, typed or not, that is taken to point to this type.
+  bool isFlat(Id pointer, const Type &pointee);
+  Place placeOf(Id pointer, const Type &pointee);
+  /// Whether the instruction takes a pointer to lead to a type that the target cannot keep in such
+  /// memory.
+  bool needsWords(const Instruction &instruction);
   void definePlace(Id pointer, const Place &place);
 
   IdMap<LanePointer> lanePointers;

@@ -12,10 +12,6 @@ namespace {
 
 constexpr unsigned lookBackDepth = 4;
 
-bool stepsOverElements(const Instruction &chain) {
-  return chain.opcode == spv::OpPtrAccessChain || chain.opcode == spv::OpInBoundsPtrAccessChain;
-}
-
 } // namespace
 
 /// Reads the arithmetic behind a 32-bit index too, which may show where in a word it leads.
@@ -68,14 +64,20 @@ void Pointers::stepIntoPacked(Place &place, Id index) {
   place.advance(Integer(layout.offsetOf(parent, member) / unit), unit);
 }
 
-Status Pointers::visitFlatChain(const Instruction &chain) {
-  const Id base = idAt(chain, 0);
-  Place place = places.placeOf(base);
-  std::span indices = std::span(chain.operands).subspan(1);
-  if (stepsOverElements(chain)) {
-    const Integer count = values.scalarOf(idAt(chain, 1));
+Status Pointers::visitFlatChain(const Instruction &chain, const Chain &parts) {
+  const Id base = parts.base;
+  Place place = places.placeOf(base, parts.type);
+  if (place.root != nullptr && place.root->descriptors != nullptr && base == place.root->variable) {
+    if (!parts.type.isArray())
+      return refuse(chain, "it takes an array of descriptors for something else");
+    place.laid = {place.root->descriptors};
+  }
+  std::span indices = std::span(chain.operands).subspan(parts.firstIndex);
+  if (parts.stepsOverElements) {
+    const Id steps = idAt(chain, parts.firstIndex);
+    const Integer count = values.scalarOf(steps);
     if (place.laid.isPacked)
-      advancePacked(place, idAt(chain, 1), *place.laid.type);
+      advancePacked(place, steps, *place.laid.type);
     else if (place.root != nullptr && place.laid.type == place.root->block)
       place.descriptor = place.descriptor + resize(count, 32, Signedness::Signed).lowWord();
     else if (const auto stride =
@@ -116,17 +118,18 @@ Status Pointers::visitFlatChain(const Instruction &chain) {
 }
 
 Status Pointers::visitAccessChain(const Instruction &chain) {
-  const Id base = idAt(chain, 0);
-  if (places.isFlat(base))
-    return visitFlatChain(chain);
+  const Chain parts = decodeChain(input, chain);
+  const Id base = parts.base;
+  if (places.isFlat(base, parts.type))
+    return visitFlatChain(chain, parts);
 
   Instruction mapped = chain;
   const Type &pointer = input.typeOf(base);
-  const Type *type = &input.pointeeOf(base);
+  const Type *type = &parts.type;
   std::optional<Place> moved;
-  for (size_t i = 1; i < chain.operands.size(); ++i) {
+  for (size_t i = parts.firstIndex; i < chain.operands.size(); ++i) {
     const Id index = idAt(chain, i);
-    const bool isStep = i == 1 && stepsOverElements(chain);
+    const bool isStep = i == parts.firstIndex && parts.stepsOverElements;
     if (type->is(spv::OpTypeVector) && type->scalar.width > 32 &&
         isRetypedInterface(input, types, base)) {
       mapped.operands.pop_back();
@@ -155,16 +158,19 @@ Status Pointers::visitAccessChain(const Instruction &chain) {
       type = &input.type(type->child(input.constant(index).value_or(0)));
   }
   if (moved)
-    mapped.operands[0] = values.pack(types.shapeOf(pointer), Lanes{moved->position});
+    mapped.operands[parts.firstIndex - 1] =
+        values.pack(types.shapeOf(pointer), Lanes{moved->position});
   return retype(mapped);
 }
 
 Status Pointers::visitArrayLength(const Instruction &instruction) {
-  if (!places.isFlat(idAt(instruction, 0)))
+  const bool isUntyped = instruction.opcode != spv::OpArrayLength;
+  const Id pointer = idAt(instruction, isUntyped ? 1 : 0);
+  if (!places.isFlat(pointer))
     return retype(instruction);
-  const Place place = places.placeOf(idAt(instruction, 0));
-  const Type &block = *place.laid.type;
-  const uint32_t member = wordAt(instruction, 1);
+  const Place place = places.placeOf(pointer);
+  const Type &block = isUntyped ? input.type(idAt(instruction, 0)) : *place.laid.type;
+  const uint32_t member = instruction.operands.back().word;
   const uint32_t offset = input.decoration(block.id, spv::DecorationOffset, member).value_or(0);
   const uint32_t stride =
       input.decoration(block.child(member), spv::DecorationArrayStride).value_or(0);
@@ -178,9 +184,17 @@ Status Pointers::visitArrayLength(const Instruction &instruction) {
   const unsigned sizes = roots.cellSizes(root.storage, root.kind);
   const unsigned exact = sizes & ((16U << std::countr_zero(offset | stride | 4)) - 1);
   const unsigned bytes = (exact != 0 ? std::bit_floor(exact) : 1U << std::countr_zero(sizes)) / 8;
-  if (exact == 0)
-    warn("the length of the run-time array in '" + input.nameOf(block.id) + "' counts whole " +
-         std::to_string(bytes) + "-byte words of the buffer's range, so padding can make it grow");
+  if (exact == 0) {
+    const std::string name = input.nameOf(block.id);
+std::string where = name.empty() ? "a buffer" : "'" + name + "'";
+    if (const auto binding = input.decoration(root.variable, spv::DecorationBinding))
+      where += " (set " +
+               std::to_string(
+                   input.decoration(root.variable, spv::DecorationDescriptorSet).value_or(0)) +
+               ", binding " + std::to_string(*binding) + ")";
+    warn("the length of the run-time array in " + where + " counts whole " + std::to_string(bytes) +
+         "-byte words of the buffer's range, so padding can make it grow");
+  }
 
   Id view = roots.view(root, roots.cellType(root.storage, bytes * 8), bytes);
   if (root.descriptors != nullptr) {

@@ -7,6 +7,7 @@
 
 #include "PackedLayout.h"
 #include "Rewrite/Context.h"
+#include "Rewrite/Values/Decode.h"
 
 namespace spvfit::rewriter {
 
@@ -18,7 +19,7 @@ public:
   Status visitArrayLength(const Instruction &instruction);
 
 private:
-  Status visitFlatChain(const Instruction &chain);
+  Status visitFlatChain(const Instruction &chain, const Chain &parts);
   void stepIntoPacked(Place &place, Id index);
   void advancePacked(Place &place, Id count, const Type &element);
   Integer indexInDetail(Id index, unsigned depth);

@@ -19,6 +19,54 @@ bool isRestrict(const Input &input, Id variable, const Type &block) {
   return isOnMembers || input.decoration(variable, spv::DecorationRestrict);
 }
 
+/// Of an instruction that has a pointer among its operands. One that spvfit does not know may.
+bool mayAccessMemory(const Input &input, const Instruction &instruction) {
+  constexpr std::array passers{spv::OpPhi,
+                               spv::OpSelect,
+                               spv::OpCopyObject,
+                               spv::OpFunctionCall,
+                               spv::OpReturnValue,
+                               spv::OpArrayLength,
+                               newer::OpUntypedArrayLengthKHR,
+                               spv::OpVariable,
+                               spv::OpBitcast,
+                               spv::OpConvertPtrToU,
+                               spv::OpPtrEqual,
+                               spv::OpPtrNotEqual,
+                               spv::OpPtrDiff,
+                               spv::OpCompositeConstruct,
+                               spv::OpCompositeInsert};
+  const spv::Op opcode = instruction.opcode;
+  return std::ranges::count(passers, opcode) == 0 && !isAccessChain(opcode) &&
+         !isReplication(opcode) &&
+         !(isExtended(opcode) && input.instructionSet(instruction).starts_with("NonSemantic."));
+}
+
+void followControl(const Input &input, const Instruction &instruction, Phases &phases) {
+  switch (instruction.opcode) {
+  case spv::OpControlBarrier:
+    if (input.constant(idAt(instruction, 0)) == spv::ScopeWorkgroup)
+      phases.addBarrier();
+    break;
+  case spv::OpFunctionCall:
+    phases.addCall(wordAt(instruction, 0));
+    break;
+  case spv::OpReturn:
+  case spv::OpReturnValue:
+    phases.addReturn();
+    break;
+  case spv::OpBranch:
+  case spv::OpBranchConditional:
+  case spv::OpSwitch:
+    for (Operand operand : instruction.operands)
+      if (operand.isId && !input.isValue(operand.id()))
+        phases.addBranch(operand.word);
+    break;
+  default:
+    break;
+  }
+}
+
 /// These have atomics only by a feature, and a fragment's helper invocations get no result from
 /// one.
 bool isGraphicsStage(const Instruction &entryPoint) {
@@ -30,7 +78,7 @@ bool isGraphicsStage(const Instruction &entryPoint) {
 Roots::Roots(const Input &input, const Target &target, TypeMap &types, Output &output)
     : origins(input), input(input), target(target), types(types), output(output) {
   for (const Instruction &global : input.module.globals)
-    if (global.opcode == spv::OpVariable)
+    if (isVariable(global.opcode))
       addRoot(global);
   for (Id variable : chooseWhatToPack(input, target, origins))
     roots.emplace(
@@ -44,9 +92,9 @@ Roots::Roots(const Input &input, const Target &target, TypeMap &types, Output &o
              .isFlat = true,
              .isPacked = true});
   for (const spirv::Function &function : input.module.functions)
-    forEachInBody(function, [&, id = function.id()](const Instruction &instruction) {
-      countAccess(instruction, id);
-    });
+    countFunction(function);
+  for (auto &[key, usage] : usages)
+    phases.judge(Phases::keyOf(&usage), usage.census);
   keepNeighboursInWords();
 }
 
@@ -78,6 +126,7 @@ void Roots::addRoot(const Instruction &variable) {
       "set " + std::to_string(key.first) + ", binding " + std::to_string(key.second);
   Usage &usage = usages.try_emplace(key, Usage{name, kind, true}).first->second;
   usage.isRestrict &= isRestrict(input, id, block);
+  lacksStorage |= types.lacksStorage(block, kind);
   const bool lacksBytes =
       isOldBuffer && (cellSizes(storage, kind) & 8) == 0 &&
       input.contains(block, [](const Type &number) { return number.scalar.width == 8; });
@@ -146,29 +195,47 @@ std::vector<const Usage *> Roots::allUsages() const {
   return all;
 }
 
-void Roots::noteWrite(Id pointer, Id function) {
+void Roots::noteWrite(Id pointer, const Type &type, Id function) {
   const std::set<size_t> &entries = origins.entryPointsOf(function);
   for (Usage *usage : usagesOf(pointer)) {
     usage->isWritten = true;
     usage->writers.insert(entries.begin(), entries.end());
-    usage->narrowestStore =
-        std::min(usage->narrowestStore, input.narrowestBits(input.pointeeOf(pointer)));
+    usage->narrowestStore = std::min(usage->narrowestStore, input.narrowestBits(type));
   }
+}
+
+void Roots::noteAccess(Usage &usage, bool isUpdate) {
+  if (usage.kind == StorageClass::Workgroup)
+    phases.addAccess(Phases::keyOf(&usage), isUpdate);
+  else if (!isUpdate)
+    usage.census.addOtherAccess();
+}
+
+void Roots::noteUntypedUse(Id pointer, const Type &pointee) {
+  if (input.typeOf(pointer).isAddress())
+    lacksStorage |= types.lacksStorage(pointee, StorageClass::Buffer);
+  for (Id variable : origins.of(pointer))
+    if (const auto found = roots.find(variable); found != roots.end()) {
+      Root &root = found->second;
+      root.hasUntypedPointers = true;
+      root.isFlat |= types.needsFlattening(pointee, root.kind);
+      lacksStorage |= types.lacksStorage(pointee, root.kind);
+    }
 }
 
 void Roots::countAtomic(const Instruction &atomic, Id function) {
   const Id pointer = idAt(atomic, 0);
-  noteWrite(pointer, function);
-  const unsigned bits = input.pointeeOf(pointer).scalar.width;
+  noteWrite(pointer, input.accessedBy(atomic), function);
+  const unsigned bits = input.accessedBy(atomic).scalar.width;
   constexpr uint32_t orderings =
       uint32_t{spv::MemorySemanticsAcquireMask} | spv::MemorySemanticsReleaseMask |
       spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsSequentiallyConsistentMask;
   const bool isRelaxed = (input.constant(idAt(atomic, 2)).value_or(orderings) & orderings) == 0;
   for (Usage *usage : usagesOf(pointer)) {
-    if (const std::optional<AtomicOp> op = decodeAtomic(atomic.opcode))
+    const std::optional<AtomicOp> op = decodeAtomic(atomic.opcode);
+    if (op)
       usage->census.addUpdate(*op, bits, isRelaxed, input.isUsed(atomic.result));
-    else
-      usage->census.addOtherAccess();
+    noteAccess(*usage, op.has_value());
   }
   if (!lackedBy(input, target, atomic))
     return;
@@ -179,23 +246,41 @@ void Roots::countAtomic(const Instruction &atomic, Id function) {
 
 void Roots::countAccess(const Instruction &instruction, Id function) {
   const spv::Op opcode = instruction.opcode;
+  const bool isUntyped = instruction.type && input.type(instruction.type).isUntyped;
+  forEachTypedUse(input, instruction, [&](Id pointer, const Type &pointee) {
+    if (isUntyped || input.typeOf(pointer).isUntyped)
+      noteUntypedUse(pointer, pointee);
+  });
   if (isAtomic(opcode)) {
     countAtomic(instruction, function);
     return;
   }
-  if (opcode != spv::OpLoad && opcode != spv::OpStore && opcode != spv::OpCopyMemory &&
-      opcode != spv::OpExtInst)
+  if (!mayAccessMemory(input, instruction))
     return;
-  if (opcode == spv::OpExtInst && input.instructionSet(instruction).starts_with("NonSemantic."))
-    return;
+  const bool isPlain =
+      opcode == spv::OpLoad || opcode == spv::OpStore || opcode == spv::OpCopyMemory;
   for (size_t i = 0; i < instruction.operands.size(); ++i) {
     const Operand operand = instruction.operands[i];
-    if (!operand.isId || !input.isValue(operand.id()) || (opcode == spv::OpStore && i != 0))
+    if (!operand.isId || !input.isValue(operand.id()) || (opcode == spv::OpStore && i != 0) ||
+        !input.typeOf(operand.id()).is(spv::OpTypePointer))
       continue;
-    if (opcode == spv::OpExtInst || (opcode != spv::OpLoad && i == 0))
-      noteWrite(operand.id(), function);
+    if (!isPlain && (!instruction.type || !positionOfStride(opcode)))
+      noteWrite(operand.id(), input.pointeeOf(operand.id()), function);
+    else if (isPlain && opcode != spv::OpLoad && i == 0)
+      noteWrite(operand.id(), input.accessedBy(instruction), function);
     for (Usage *usage : usagesOf(operand.id()))
-      usage->census.addOtherAccess();
+      noteAccess(*usage, /*isUpdate=*/false);
+  }
+}
+
+void Roots::countFunction(const spirv::Function &function) {
+  phases.startFunction(function.id().value);
+  for (const spirv::Block &block : function.blocks) {
+    phases.startBlock(block.label.value);
+    for (const Instruction &instruction : block.instructions) {
+      countAccess(instruction, function.id());
+      followControl(input, instruction, phases);
+    }
   }
 }
 
@@ -206,10 +291,12 @@ Root *Roots::flatRootOf(Id pointer) {
   return nullptr;
 }
 
-bool Roots::anyLacksStorage() const {
-  return std::ranges::any_of(roots, [&](const auto &entry) {
-    return types.lacksStorage(*entry.second.block, entry.second.kind);
-  });
+bool Roots::isStranded(Id pointer, const Type &pointee) const {
+  const spv::StorageClass storage = input.typeOf(pointer).storage;
+  const bool isUniform = storage == spv::StorageClassUniform;
+  return (isUniform || storage == spv::StorageClassStorageBuffer) &&
+         origins.hasNoVariable(pointer) &&
+         types.needsFlattening(pointee, isUniform ? StorageClass::Uniform : StorageClass::Buffer);
 }
 
 } // namespace spvfit::rewriter

@@ -6,6 +6,7 @@
 #ifndef SPVFIT_LIB_REWRITE_MEMORY_ROOTS_H
 #define SPVFIT_LIB_REWRITE_MEMORY_ROOTS_H
 
+#include "Core/Memory/Phases.h"
 #include "Origins.h"
 #include "Rewrite/Values/Decode.h"
 #include "Rewrite/Values/TypeMap.h"
@@ -48,6 +49,7 @@ struct Root {
   /// Where cell 0 is. Push constants need not start at 0.
   uint32_t firstByte = 0;
   bool isVolatile = false;
+  bool hasUntypedPointers = false;
   /// It is a workgroup variable with no layout of its own, packed to save memory.
   bool isPacked = false;
   /// Then this constant gives its size in words.
@@ -73,7 +75,10 @@ public:
   const Usage *usageOf(Id pointer) const;
   /// Every piece of memory that a descriptor or an address gives access to.
   std::vector<const Usage *> allUsages() const;
-  bool anyLacksStorage() const;
+  bool anyLacksStorage() const { return lacksStorage; }
+  /// Whether the pointer leads into a buffer that has no variable, as one from a descriptor heap
+  /// does, and to a type that the target cannot keep there.
+  bool isStranded(Id pointer, const Type &pointee) const;
   /// How the function stores to, or loads from, a root or else the memory behind addresses.
   Storage storageOf(const Root *root, Id function, bool isStore) const;
 
@@ -93,7 +98,10 @@ public:
 private:
   void addRoot(const Instruction &variable);
   std::vector<Usage *> usagesOf(Id pointer);
-  void noteWrite(Id pointer, Id function);
+  void countFunction(const spirv::Function &function);
+  void noteWrite(Id pointer, const Type &type, Id function);
+  void noteAccess(Usage &usage, bool isUpdate);
+  void noteUntypedUse(Id pointer, const Type &pointee);
   void countAccess(const Instruction &instruction, Id function);
   void countAtomic(const Instruction &atomic, Id function);
   void keepNeighboursInWords();
@@ -104,6 +112,8 @@ private:
   TypeMap &types;
   Output &output;
   std::map<Id, Root> roots;
+  Phases phases;
+  bool lacksStorage = false;
   /// By descriptor set and binding, or by variable.
   std::map<std::pair<uint32_t, uint32_t>, Usage> usages;
 };

@@ -102,7 +102,10 @@ Id Roots::blockOfCells(Root &root, Id cellType, unsigned cellBytes) {
   if (root.kind == StorageClass::Buffer) {
     cells = builder.declareDistinct(spv::OpTypeRuntimeArray, {}, {cellType});
   } else {
-    const auto bytes = static_cast<uint32_t>(endOf(input, block)) - root.firstByte;
+    // An untyped pointer may reach all of a uniform buffer, whatever its variable declares.
+    const bool isOpenEnded = root.kind == StorageClass::Uniform && root.hasUntypedPointers;
+    const auto bytes = isOpenEnded ? unknownBlockBytes
+                                   : static_cast<uint32_t>(endOf(input, block)) - root.firstByte;
     cells = builder.declareDistinct(spv::OpTypeArray, {},
                                     {cellType, builder.word(divideCeil(bytes, cellBytes))});
   }
@@ -136,7 +139,7 @@ Id Roots::view(Root &root, Id cellType, unsigned cellBytes) {
   const Id type = builder.pointerType(root.storage, pointee);
   const Id id = root.views.empty() ? root.variable : output.module.newId();
   Operands operands{root.storage};
-  if (input.definition(root.variable).operands.size() > 1) // Workgroup memory can start as zeros.
+  if (input.hasInitializer(root.variable)) // Workgroup memory can start as zeros.
     operands.emplace_back(output.null(pointee));
   output.module.globals.push_back({spv::OpVariable, type, id, operands});
   // A store to part of a word reads the word.

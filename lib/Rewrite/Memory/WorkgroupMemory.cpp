@@ -3,6 +3,7 @@
 #include "WorkgroupMemory.h"
 
 #include "PackedLayout.h"
+#include "Rewrite/Capabilities.h"
 #include "Rewrite/Constants/Freeze.h"
 #include "Rewrite/Values/Decode.h"
 #include "Roots.h"
@@ -51,7 +52,7 @@ Extent extentOf(const Input &input, const Type &type, const Target *target = nul
 }
 
 bool isInWorkgroup(const Instruction &global) {
-  return global.opcode == spv::OpVariable && wordAt(global, 0) == spv::StorageClassWorkgroup;
+  return isVariable(global.opcode) && wordAt(global, 0) == spv::StorageClassWorkgroup;
 }
 
 bool hasOwnLayout(const Input &input, Id variable) {
@@ -81,44 +82,67 @@ std::map<size_t, std::set<Id>> variablesByEntryPoint(const Input &input, const O
 }
 
 /// Whether the instruction can still be written once its operand points into an array of words.
-bool worksOnWords(const Input &input, const Instruction &instruction, size_t position) {
+bool worksOnWords(const Input &input, const Target &target, const Instruction &instruction,
+                  size_t position) {
   const spv::Op opcode = instruction.opcode;
   if (isAtomic(opcode))
-    return input.pointeeOf(idAt(instruction, 0)).scalar == Scalar::integer(32);
+    return input.accessedBy(instruction).scalar == Scalar::integer(32) ||
+           lackedBy(input, target, instruction);
   if (opcode == spv::OpLoad || opcode == spv::OpCopyMemory ||
       (opcode == spv::OpStore && position == 0))
     return input.hasFixedSize(input.pointeeOf(idAt(instruction, position)));
   return isAccessChain(opcode) || opcode == spv::OpCopyObject || opcode == spv::OpPhi ||
          opcode == spv::OpSelect || opcode == spv::OpFunctionCall || opcode == spv::OpReturnValue ||
-         opcode == spv::OpExtInst;
+         isExtended(opcode) || positionOfStride(opcode);
 }
 
-std::set<Id> findPackable(const Input &input, const Target &target, const Origins &origins) {
-  std::set<Id> packable;
+/// Whether the instruction can only be written if its variable becomes an array of words.
+bool needsWords(const Input &input, const Target &target, const Instruction &instruction) {
+  if (!positionOfStride(instruction.opcode))
+    return isAtomic(instruction.opcode) && lackedBy(input, target, instruction);
+  const Type &unit = input.pointeeOf(idAt(instruction, 0));
+  return unit.isNumber() && !target.hasScalar(unit.scalar);
+}
+
+struct Packable {
+  /// They would grow.
+  std::set<Id> optional;
+  std::set<Id> required;
+};
+
+Packable findPackable(const Input &input, const Target &target, const Origins &origins) {
+  Packable packable;
+  if (std::ranges::none_of(input.module.globals, isInWorkgroup))
+    return packable;
+  std::set<Id> excluded;
+  forEachUse(
+      input, origins,
+      [&](const spirv::Function &, const Instruction &instruction, size_t position, Id variable) {
+        if (!worksOnWords(input, target, instruction, position))
+          excluded.insert(variable);
+        else if (needsWords(input, target, instruction))
+          packable.required.insert(variable);
+      });
   auto grows = [&](const Type &number) {
     return !number.isBool && number.scalar.width < 32 && !target.hasScalar(number.scalar);
   };
-  for (const Instruction &global : input.module.globals)
-    if (isInWorkgroup(global) && !hasOwnLayout(input, global.result) &&
-        !origins.sharesPointer(global.result) &&
-        input.isMadeOfNumbers(input.pointeeOf(global.result)) &&
-        input.contains(input.pointeeOf(global.result), grows))
-      packable.insert(global.result);
-  if (!packable.empty())
-    forEachUse(
-        input, origins,
-        [&](const spirv::Function &, const Instruction &instruction, size_t position, Id variable) {
-          if (!worksOnWords(input, instruction, position))
-            packable.erase(variable);
-        });
+  for (const Instruction &global : input.module.globals) {
+    const Id id = global.result;
+    if (!isInWorkgroup(global))
+      continue;
+    if (excluded.contains(id) || hasOwnLayout(input, id) || origins.sharesPointer(id) ||
+        !input.isMadeOfNumbers(input.pointeeOf(id)))
+      packable.required.erase(id);
+    else if (input.contains(input.pointeeOf(id), grows))
+      packable.optional.insert(id);
+  }
   return packable;
 }
 
 } // namespace
 
 std::set<Id> chooseWhatToPack(const Input &input, const Target &target, const Origins &origins) {
-  const std::set<Id> packable = findPackable(input, target, origins);
-  std::set<Id> packed;
+  auto [packable, packed] = findPackable(input, target, origins);
   if (packable.empty())
     return packed;
   const uint64_t limit =

@@ -2,6 +2,7 @@
 
 #include "Clones.h"
 
+#include "Rewrite/Values/FloatModes.h"
 #include "spvfit/Core/FloatRecipes.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -81,8 +82,7 @@ std::vector<Lanes> Clones::clonePiece(const Instruction &instruction, std::optio
   const Id clone = output.compute(
       isOneLane ? spv::OpFMul : instruction.opcode,
       isPair ? builder.declare(spv::OpTypeStruct, {}, memberTypes) : memberTypes[0].id(), operands);
-  if (input.decoration(instruction.result, spv::DecorationNoContraction))
-    builder.decorate(clone, spv::DecorationNoContraction);
+  copyFloatControls(input, instruction, action.kind == Action::Kind::Promote, clone, builder);
   std::vector<Lanes> results;
   results.reserve(shapes.size());
   for (uint32_t i = 0; i < shapes.size(); ++i)

@@ -48,10 +48,13 @@ Status Computations::emulate(const Instruction &instruction, const Operation &op
   for (Id operand : valueOperands(instruction))
     operands.push_back(values.lanesOf(operand));
   const std::vector<Lanes> outputs = lowerIfSound(operation, operands);
+  // A bit scan gives -1 if it finds nothing.
+  const bool scans = operation.op == Op::FindLowestOne || operation.op == Op::FindHighestBit;
+  const Signedness extension = scans ? Signedness::Signed : Signedness::Unsigned;
   Lanes results;
   for (size_t i = 0; i < shapes.size() - operands.size(); ++i)
     for (const Integer &lane : outputs.at(i)) // Counts and carries take the result's width.
-      results.push_back(resize(lane, shapes[i].scalar.width));
+      results.push_back(resize(lane, shapes[i].scalar.width, extension));
   values.define(instruction.result, std::move(results));
   return Success{};
 }
@@ -94,6 +97,17 @@ Status Computations::visit(const Instruction &instruction) {
     return visitFloatArithmetic(instruction);
   if (isBetween(opcode, spv::OpSDot, spv::OpSUDotAccSat))
     return visitDotProduct(instruction);
+  if (input.isDescriptive(instruction)) {
+    output.append(instruction);
+    return Success{};
+  }
+  if (isReplication(opcode))
+    return visitReplication(instruction);
+  // A hint is dropped, and a rounded f16 needs no fence.
+  if (opcode == spv::OpExpectKHR || opcode == newer::OpArithmeticFenceEXT) {
+    values.define(instruction.result, values.lanesOf(idAt(instruction, 0)));
+    return Success{};
+  }
   switch (opcode) {
   case spv::OpExtInst:
     return visitExtendedInstruction(instruction);
@@ -125,20 +139,21 @@ Status Computations::visit(const Instruction &instruction) {
 }
 
 Status Computations::visitExtendedInstruction(const Instruction &instruction) {
-  const std::string set = input.instructionSet(instruction);
-  // These describe the program. Printing, though, would show other values.
-  if ((set.starts_with("NonSemantic.") && set != "NonSemantic.DebugPrintf") ||
-      set.find("DebugInfo") != std::string::npos) {
-    output.append(instruction);
-    return Success{};
-  }
-  if (set != "GLSL.std.450")
+  if (input.instructionSet(instruction) != "GLSL.std.450")
     return refuse(instruction, noEquivalent);
   const uint32_t opcode = wordAt(instruction, 1);
   if (opcode == GLSLstd450PackDouble2x32 || opcode == GLSLstd450UnpackDouble2x32)
     return visitLaneOperation(
         {spv::OpBitcast, instruction.type, instruction.result, {idAt(instruction, 2)}});
   return visitFloatArithmetic(instruction);
+}
+
+Status Computations::visitReplication(const Instruction &instruction) {
+  const Type &type = input.type(instruction.type);
+  if (!type.isNumber())
+    return retype(instruction);
+  values.define(instruction.result, values.replicate(type, idAt(instruction, 0)));
+  return Success{};
 }
 
 Status Computations::visitSelect(const Instruction &instruction) {

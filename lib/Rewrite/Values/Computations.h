@@ -25,6 +25,7 @@ private:
   Status visitExtendedInstruction(const Instruction &instruction);
   Status visitLaneOperation(const Instruction &instruction);
   Status visitCompositeAccess(const Instruction &instruction);
+  Status visitReplication(const Instruction &instruction);
   Status visitSelect(const Instruction &instruction);
   Status visitDotProduct(const Instruction &instruction);
   Status visitSwitch(const Instruction &instruction);

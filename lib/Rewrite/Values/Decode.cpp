@@ -164,8 +164,20 @@ std::vector<Lanes> lowerIfSound(const Operation &operation, std::span<const Lane
 }
 
 bool needsWordOperands(const Input &input, const Instruction &instruction) {
-  return instruction.opcode >= spv::OpBitFieldInsert && instruction.opcode <= spv::OpBitCount &&
-         input.typeOf(idAt(instruction, 0)).scalar.width != 32;
+  const bool scans = input.isGlsl(instruction, GLSLstd450FindILsb, GLSLstd450FindUMsb);
+  if (!scans &&
+      (instruction.opcode < spv::OpBitFieldInsert || instruction.opcode > spv::OpBitCount))
+    return false;
+  return input.typeOf(idAt(instruction, scans ? 2 : 0)).scalar.width != 32;
+}
+
+bool hasWideBitInstructions(const Input &input) {
+  for (const spirv::Function &function : input.module.functions)
+    for (const spirv::Block &block : function.blocks)
+      for (const Instruction &instruction : block.instructions)
+        if (needsWordOperands(input, instruction))
+          return true;
+  return false;
 }
 
 spv::Op opcodeOf(GroupOp op) {
@@ -226,9 +238,39 @@ bool isAtomic(spv::Op opcode) {
          opcode == spv::OpAtomicFMaxEXT;
 }
 
+static bool stepsOverElements(spv::Op opcode) {
+  return opcode == spv::OpPtrAccessChain || opcode == spv::OpInBoundsPtrAccessChain ||
+         opcode == newer::OpUntypedPtrAccessChainKHR ||
+         opcode == newer::OpUntypedInBoundsPtrAccessChainKHR;
+}
+
 bool isAccessChain(spv::Op opcode) {
   return opcode == spv::OpAccessChain || opcode == spv::OpInBoundsAccessChain ||
-         opcode == spv::OpPtrAccessChain || opcode == spv::OpInBoundsPtrAccessChain;
+         opcode == newer::OpUntypedAccessChainKHR ||
+         opcode == newer::OpUntypedInBoundsAccessChainKHR || stepsOverElements(opcode);
+}
+
+Chain decodeChain(const Input &input, const Instruction &chain) {
+  const bool steps = stepsOverElements(chain.opcode);
+  if (input.type(chain.type).isUntyped)
+    return {idAt(chain, 1), input.type(idAt(chain, 0)), 2, steps};
+  return {idAt(chain, 0), input.pointeeOf(idAt(chain, 0)), 1, steps};
+}
+
+bool isReplication(spv::Op opcode) {
+  return opcode >= newer::OpConstantCompositeReplicateEXT &&
+         opcode <= newer::OpCompositeConstructReplicateEXT;
+}
+
+std::optional<size_t> positionOfStride(spv::Op opcode) {
+  constexpr auto positions = std::to_array<std::pair<spv::Op, size_t>>({
+      {spv::OpCooperativeMatrixLoadNV, 1},
+      {spv::OpCooperativeMatrixStoreNV, 2},
+      {newer::OpCooperativeMatrixLoadKHR, 2},
+      {newer::OpCooperativeMatrixStoreKHR, 3},
+  });
+  const auto found = std::ranges::find(positions, opcode, &std::pair<spv::Op, size_t>::first);
+  return found != positions.end() ? std::optional(found->second) : std::nullopt;
 }
 
 Integer integerOfLiteral(Graph &graph, unsigned width, std::span<const Operand> literal) {

@@ -12,17 +12,54 @@ constexpr spv::ExecutionMode flushes = spv::ExecutionModeDenormFlushToZero;
 
 } // namespace
 
-Status fitFloatModes(const Input &input, const Target &target, spirv::Module &output) {
+static bool isFastMathDefault(const Instruction &mode) {
+  return wordAt(mode, 1) == newer::ExecutionModeFPFastMathDefault;
+}
+
+/// A default for any type makes those without one strict, so an entry point keeps at least one.
+static void fitFastMathDefaults(const Input &input, const Target &target, spirv::Builder &builder) {
+  Instructions &modes = builder.module.executionModes;
+  std::set<Id> functions;
+  std::erase_if(modes, [&](const Instruction &mode) {
+    if (!isFastMathDefault(mode) || !input.type(idAt(mode, 2)).isNumber() ||
+        target.hasScalar(input.type(idAt(mode, 2)).scalar))
+      return false;
+    functions.insert(idAt(mode, 0));
+    return true;
+  });
+  for (const Instruction &mode : modes)
+    if (isFastMathDefault(mode))
+      functions.erase(idAt(mode, 0));
+  for (Id function : functions)
+    modes.push_back({spv::OpExecutionModeId,
+                     {},
+                     {},
+                     {function, newer::ExecutionModeFPFastMathDefault,
+                      builder.scalarType(Scalar::f32()), builder.word(0)}});
+}
+
+Status fitFloatModes(const Input &input, const Target &target, spirv::Builder &builder) {
   if (!target.hasScalar(Scalar::f16()) && (input.countEntryPointsWith(truncates, 16) != 0 ||
                                            input.countEntryPointsWith(flushes, 16) != 0))
     return Diagnostic{"emulated f16 rounds to nearest even and keeps subnormals, so "
                       "RoundingModeRTZ and DenormFlushToZero need the Float16 capability"};
-  std::erase_if(output.executionModes, [&](const Instruction &mode) {
+  fitFastMathDefaults(input, target, builder);
+  std::erase_if(builder.module.executionModes, [&](const Instruction &mode) {
     return wordAt(mode, 1) >= spv::ExecutionModeDenormPreserve && wordAt(mode, 1) <= truncates &&
            wordAt(mode, 2) != 32 &&
            !target.hasScalar(wordAt(mode, 2) == 16 ? Scalar::f16() : Scalar::f64());
   });
   return Success{};
+}
+
+void copyFloatControls(const Input &input, const Instruction &original, bool isPromoted, Id clone,
+                       spirv::Builder &builder) {
+  if (input.decoration(original.result, spv::DecorationNoContraction))
+    builder.decorate(clone, spv::DecorationNoContraction);
+  else if (const auto flags = input.decoration(original.result, spv::DecorationFPFastMathMode))
+    builder.decorate(clone, spv::DecorationFPFastMathMode, {*flags});
+  else if (isPromoted && std::ranges::any_of(input.module.executionModes, isFastMathDefault))
+    builder.decorate(clone, spv::DecorationFPFastMathMode, {spv::FPFastMathModeMaskNone});
 }
 
 Status checkFloatModes(const Input &input, const Instruction &emulated) {

@@ -7,11 +7,17 @@
 
 #include "Rewrite/Input.h"
 #include "spvfit/Core/Target.h"
+#include "spvfit/SPIRV/Builder.h"
 
 namespace spvfit::rewriter {
 
 /// Removes the modes of the types that the target lacks.
-Status fitFloatModes(const Input &input, const Target &target, spirv::Module &output);
+Status fitFloatModes(const Input &input, const Target &target, spirv::Builder &builder);
+
+/// Gives a clone of the instruction no more freedom than the original had. A promoted one would
+/// otherwise take the defaults of f32.
+void copyFloatControls(const Input &input, const Instruction &original, bool isPromoted, Id clone,
+                       spirv::Builder &builder);
 
 /// Fails for an instruction whose recipe would not follow the modes of its result's type.
 Status checkFloatModes(const Input &input, const Instruction &emulated);

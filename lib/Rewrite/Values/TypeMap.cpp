@@ -24,9 +24,7 @@ Shape Shape::withLanes(unsigned count) const {
 
 Shape TypeMap::shapeOf(const Type &number) const {
   if (number.isAddress()) {
-    const Type &pointee = input.type(number.element);
-    if (needsFlattening(pointee, StorageClass::Buffer) ||
-        (keepsAddressedInWords && input.narrowestBits(pointee) < 32))
+    if (needsWordsBehindAddress(input.type(number.element)))
       return flatPointerShape;
     return {.scalar = number.scalar, .pointer = number.id};
   }
@@ -173,7 +171,7 @@ void TypeMap::declare(const Instruction &declaration) {
     if (operand.isId)
       operand = output.resolve(operand.id());
   const bool isPointer = type.is(spv::OpTypePointer);
-  if (isPointer && isStageInterface(type.storage))
+  if (isPointer && !type.isUntyped && isStageInterface(type.storage))
     mapped.operands[1] = interfaceType(input.type(type.element));
   // Pointer types may repeat, and may differ in their decorations.
   const Id shared = type.isAddress() ? type.id : builder.adopt(mapped);

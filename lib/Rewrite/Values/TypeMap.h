@@ -62,6 +62,10 @@ public:
     return !keepsLayout(type) || lacksStorage(type, storage);
   }
 
+  bool needsWordsBehindAddress(const Type &type) const {
+    return needsFlattening(type, StorageClass::Buffer) ||
+           (keepsAddressedInWords && input.narrowestBits(type) < 32);
+  }
   /// Whether a stage input or output of this type needs another type.
   bool changesInInterface(const Type &type) const;
   /// The 32-bit shape that takes the same locations as a scalar or vector.

@@ -3,6 +3,7 @@
 #include "ValueMap.h"
 
 #include "Decode.h"
+#include "Rewrite/Values/Decode.h"
 
 #include <algorithm>
 #include <utility>
@@ -59,11 +60,21 @@ Lanes ValueMap::zeros(const Type &type) const {
   return lanes;
 }
 
+Lanes ValueMap::replicate(const Type &number, Id part) {
+  Lanes lanes;
+  for (uint32_t i = 0; i < input.numChildren(number).value_or(0); ++i)
+    append(lanes, lanesOf(part));
+  return lanes;
+}
+
 Lanes ValueMap::read(Id value, const Type &type) {
   if (value.value >= input.module.bound)
     return unpack(type, value);
   const Instruction &definition = input.definition(value);
   Lanes lanes;
+  if (isReplication(definition.opcode) && type.isNumber() &&
+      !input.decoration(value, spv::DecorationBuiltIn))
+    return replicate(type, idAt(definition, 0));
   switch (definition.opcode) {
   case spv::OpConstant:
     return {integerOfLiteral(words.graph, type.scalar.width, definition.operands)};

@@ -23,6 +23,8 @@ public:
   /// Every scalar of a value of the input, in order. Its arrays have fixed lengths.
   const Lanes &lanesOf(Id value);
   Integer scalarOf(Id value) { return lanesOf(value).at(0); }
+  /// Those of a vector or a matrix that has the value in every place.
+  Lanes replicate(const Type &number, Id part);
   /// An integer of the input, as an index: sign-extended or cut to a word.
   Id indexOf(Id value);
   void define(Id value, Lanes lanes);
