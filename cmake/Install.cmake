@@ -26,6 +26,9 @@ function(spvfit_install_libraries exportSet)
   install(EXPORT ${exportSet} NAMESPACE spvfit:: DESTINATION ${packageDirectory})
 endfunction()
 
+# Else CMake ends a search path in the build tree with an empty entry: the current directory.
+set_target_properties(spvfitShared spvfitLayer PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+
 spvfit_install_libraries(spvfitTargets Shared)
 spvfit_install_libraries(spvfitStaticTargets Core SPIRV Runtime Rewrite CApi)
 install(FILES include/spvfit.h include/spvfit.hpp include/spvfit_vulkan.h TYPE INCLUDE)
@@ -41,8 +44,7 @@ install(FILES ${generated}/VkLayer_spvfit_types.json DESTINATION share/vulkan/ex
 if(NOT SPVFIT_RUNTIME_ONLY)
   spvfit_install_libraries(spvfitCompilerTargets LLVM Vulkan OpenCL MLIR Driver)
   set_target_properties(spvfit PROPERTIES EXPORT_NAME Command)
-  # Else CMake ends their search path with an empty entry, which is the current directory.
-  set_target_properties(spvfit spvfit-llvm-plugin spvfitMLIRPlugin PROPERTIES
+  set_target_properties(spvfit spvfit-runner spvfit-llvm-plugin spvfitMLIRPlugin PROPERTIES
     BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS spvfit EXPORT spvfitTargets)
   install(TARGETS spvfit-runner)

@@ -67,7 +67,7 @@ class Input : public spirv::Index {
 public:
   explicit Input(spirv::Module source);
 
-  bool isType(Id id) const { return types.contains(id); }
+  bool isType(Id id) const { return id && types.contains(id); }
   const Type &type(Id id) const { return types.at(id); }
   bool isValue(Id id) const { return valueTypes.contains(id); }
   const Type &typeOf(Id value) const { return type(valueTypes.at(value)); }
