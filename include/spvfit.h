@@ -18,7 +18,7 @@
 extern "C" {
 #endif
 
-#ifdef __GNUC__
+#if defined(__GNUC__) && !defined(_WIN32)
 #define SPVFIT_API __attribute__((visibility("default")))
 #else
 #define SPVFIT_API

@@ -18,6 +18,7 @@ target_precompile_headers(spvfit PRIVATE <CLI/CLI.hpp>)
 add_library(spvfitVulkanDevice OBJECT
   spvfit-runner/VulkanDevice.cpp spvfit-runner/VulkanNeeds.cpp)
 target_link_libraries(spvfitVulkanDevice PUBLIC spvfit::Runtime Vulkan::Vulkan)
+target_include_directories(spvfitVulkanDevice PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 
 add_executable(spvfit-runner spvfit-runner/Main.cpp spvfit-runner/OpenCLDevice.cpp)
 target_link_libraries(spvfit-runner PRIVATE spvfitVulkanDevice OpenCL::OpenCL Threads::Threads)

@@ -103,6 +103,9 @@ SpvfitStatus spvfitSetTargetFromDevice(SpvfitOptions *options,
             getProcAddr(instance, "vkGetPhysicalDeviceProperties"))(device, &properties);
         const uint32_t version = std::min(apiVersion, properties.apiVersion);
         VulkanFeatures features;
+        features.linkExtensions(extensionsOf(
+            device, reinterpret_cast<PFN_vkEnumerateDeviceExtensionProperties>(
+                        getProcAddr(instance, "vkEnumerateDeviceExtensionProperties"))));
         if (version >= VK_API_VERSION_1_1)
           reinterpret_cast<PFN_vkGetPhysicalDeviceFeatures2>(
               getProcAddr(instance, "vkGetPhysicalDeviceFeatures2"))(device, &features.chain());

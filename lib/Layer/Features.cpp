@@ -13,9 +13,15 @@
 namespace spvfit::layer {
 namespace {
 
+Extensions driverExtensions(VkPhysicalDevice physical) {
+  return extensionsOf(physical,
+                      SPVFIT_NEXT(instanceOf(physical), vkEnumerateDeviceExtensionProperties));
+}
+
 Offer offerOn(VkPhysicalDevice physical) {
   const Instance &instance = instanceOf(physical);
   VulkanFeatures features;
+  features.linkExtensions(driverExtensions(physical));
   SPVFIT_NEXT(instance, vkGetPhysicalDeviceFeatures2)(physical, &features.chain());
   Capabilities ofDriver;
   for (auto *link = reinterpret_cast<VkBaseOutStructure *>(&features.chain()); link != nullptr;
@@ -33,16 +39,6 @@ FeatureVisitor reporterOf(const Offer &offer) {
   };
 }
 
-Extensions driverExtensions(VkPhysicalDevice physical) {
-  const auto enumerate = SPVFIT_NEXT(instanceOf(physical), vkEnumerateDeviceExtensionProperties);
-  uint32_t count = 0;
-  enumerate(physical, nullptr, &count, nullptr);
-  Extensions extensions(count);
-  enumerate(physical, nullptr, &count, extensions.data());
-  extensions.resize(count);
-  return extensions;
-}
-
 VKAPI_ATTR void VKAPI_CALL getFeatures(VkPhysicalDevice physical,
                                        VkPhysicalDeviceFeatures *features) {
   SPVFIT_NEXT(instanceOf(physical), vkGetPhysicalDeviceFeatures)(physical, features);
@@ -52,10 +48,16 @@ VKAPI_ATTR void VKAPI_CALL getFeatures(VkPhysicalDevice physical,
 VKAPI_ATTR void VKAPI_CALL getFeatures2(VkPhysicalDevice physical,
                                         VkPhysicalDeviceFeatures2 *features) {
   SPVFIT_NEXT(instanceOf(physical), vkGetPhysicalDeviceFeatures2)(physical, features);
-  const FeatureVisitor report = reporterOf(offerOn(physical));
+  const Offer offer = offerOn(physical);
   for (auto *link = reinterpret_cast<VkBaseOutStructure *>(features); link != nullptr;
-       link = link->pNext)
-    forEachFeatureField(*link, report);
+       link = link->pNext) {
+    forEachFeatureField(*link, reporterOf(offer));
+    if (link->sType == BFloat16Features::type && !offer.isNative(Capability::BFloat16TypeKHR)) {
+      auto &emulated = reinterpret_cast<BFloat16Features &>(*link);
+      emulated.shaderBFloat16DotProduct = emulated.shaderBFloat16Type;
+      emulated.shaderBFloat16CooperativeMatrix = VK_FALSE;
+    }
+  }
 }
 
 /// These belong to the offered extensions, which the driver may not know.
@@ -64,7 +66,8 @@ bool isExtensionStructure(VkStructureType type) {
          type == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES ||
          type == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES ||
          type == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES ||
-         type == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES;
+         type == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES ||
+         type == BFloat16Features::type;
 }
 
 /// Rewritten shaders have atomics of Device scope, which needs a feature of its own once the

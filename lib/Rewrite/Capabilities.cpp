@@ -4,6 +4,7 @@
 
 #include "Memory/Origins.h"
 #include "SPIRV/Capabilities.h"
+#include "SPIRV/FloatFormats.h"
 #include "SPIRV/Grammar.h"
 #include "Values/Decode.h"
 
@@ -64,8 +65,8 @@ auto names(std::string_view extension) {
 
 bool hasType(const spirv::Module &module, Scalar scalar) {
   return std::ranges::any_of(module.globals, [&](const Instruction &global) {
-    return global.opcode == (scalar.isFloat() ? spv::OpTypeFloat : spv::OpTypeInt) &&
-           wordAt(global, 0) == scalar.width && (!scalar.isFloat() || global.operands.size() == 1);
+    return scalar.isFloat() ? global.opcode == spv::OpTypeFloat && spirv::formatOf(global) == scalar
+                            : global.opcode == spv::OpTypeInt && wordAt(global, 0) == scalar.width;
   });
 }
 

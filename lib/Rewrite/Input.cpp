@@ -2,6 +2,7 @@
 
 #include "Input.h"
 
+#include "SPIRV/FloatFormats.h"
 #include "spvfit/SPIRV/Tools.h"
 
 #include <algorithm>
@@ -9,16 +10,6 @@
 #include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
 namespace spvfit::rewriter {
-namespace {
-
-Scalar floatOfWidth(unsigned width) {
-  for (Scalar format : {Scalar::f16(), Scalar::f32(), Scalar::f64()})
-    if (format.width == width)
-      return format;
-  return {};
-}
-
-} // namespace
 
 bool declares(const spirv::Module &module, spv::Capability capability) {
   return std::ranges::any_of(module.capabilities, [&](const Instruction &declaration) {
@@ -65,9 +56,7 @@ void Input::addType(const Instruction &declaration) {
     added.isSigned = wordAt(declaration, 1) != 0;
     break;
   case spv::OpTypeFloat:
-    // Other encodings come with capabilities of their own, and are left alone.
-    if (declaration.operands.size() == 1)
-      added.scalar = floatOfWidth(wordAt(declaration, 0));
+    added.scalar = spirv::formatOf(declaration);
     break;
   case spv::OpTypeVector:
   case spv::OpTypeMatrix:
@@ -183,10 +172,12 @@ bool Input::contains(const Type &outer, const std::function<bool(const Type &)> 
                              [&](Id member) { return contains(type(member), accept); });
 }
 
-size_t Input::countEntryPointsWith(spv::ExecutionMode control, unsigned width) const {
+size_t Input::countEntryPointsWith(spv::ExecutionMode control, Scalar format) const {
+  if (spirv::encodingOf(format))
+    return 0;
   std::set<Id> functions;
   for (const Instruction &mode : module.executionModes)
-    if (wordAt(mode, 1) == control && wordAt(mode, 2) == width)
+    if (wordAt(mode, 1) == control && wordAt(mode, 2) == format.width)
       functions.insert(idAt(mode, 0));
   return std::ranges::count_if(module.entryPoints, [&](const Instruction &entryPoint) {
     return functions.contains(idAt(entryPoint, 1));

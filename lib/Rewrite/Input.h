@@ -98,8 +98,9 @@ public:
   /// Whether `accept` holds for a number in the type. Pointers are not followed.
   bool contains(const Type &outer, const std::function<bool(const Type &)> &accept) const;
 
-  /// Those that have a float control, such as RoundingModeRTZ, for floats of this width.
-  size_t countEntryPointsWith(spv::ExecutionMode control, unsigned width) const;
+  /// Those that have a float control, such as RoundingModeRTZ, for this format. Only those of
+  /// IEEE 754 follow one.
+  size_t countEntryPointsWith(spv::ExecutionMode control, Scalar format) const;
   /// As diagnostics show it: "vector of 3 i64".
   std::string describe(const Type &described) const;
   /// The set that an OpExtInst belongs to.

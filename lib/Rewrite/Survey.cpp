@@ -50,8 +50,8 @@ ReportEntry Survey::describe(const Instruction &instruction, const Location &loc
   ReportEntry entry{location, "", spirv::opcodeName(opcode)};
   auto noteType = [&](const Type &type) {
     forEachNumber(input, type, [&](const Type &number) {
-      entry.usesValue(report.target, number.isBool ? Scalar::integer(1) : number.scalar,
-                      number.lanes);
+      entry.holdsValue(report.target, number.isBool ? Scalar::integer(1) : number.scalar,
+                       number.lanes);
     });
   };
   if (instruction.type)

@@ -6,10 +6,17 @@
 #define SPVFIT_LIB_SPIRV_CAPABILITIES_H
 
 #include "Core/Target/Capabilities.h"
+#include "SPIRV/Newer.h"
 
 #include <spirv/unified1/spirv.hpp>
 
 namespace spvfit::spirv {
+
+/// The names in the table, whichever headers have them.
+namespace declarable {
+using namespace spv;
+using newer::CapabilityBFloat16TypeKHR;
+} // namespace declarable
 
 /// What a module declares for it: CapabilityMax if nothing.
 inline spv::Capability declarationOf(Capability capability) {
@@ -17,7 +24,7 @@ inline spv::Capability declarationOf(Capability capability) {
   switch (capability) {
 #define SPVFIT_CAPABILITY(name, spirv, ...)                                                        \
   case Capability::name:                                                                           \
-    return spv::Capability##spirv;
+    return declarable::Capability##spirv;
 #include "Core/Target/Capabilities.def"
   }
   // NOLINTEND(bugprone-branch-clone)

@@ -33,6 +33,7 @@ constexpr auto OpTypeVectorIdEXT = static_cast<spv::Op>(5288);
 constexpr auto OpArithmeticFenceEXT = static_cast<spv::Op>(6145);
 
 constexpr auto CapabilityUntypedPointersKHR = static_cast<spv::Capability>(4473);
+constexpr auto CapabilityBFloat16TypeKHR = static_cast<spv::Capability>(5116);
 constexpr auto CapabilityCooperativeVectorNV = static_cast<spv::Capability>(5394);
 constexpr auto CapabilityLongVectorEXT = static_cast<spv::Capability>(5425);
 constexpr auto CapabilityShader64BitIndexingEXT = static_cast<spv::Capability>(5426);
@@ -40,6 +41,8 @@ constexpr auto CapabilityReplicatedCompositesEXT = static_cast<spv::Capability>(
 constexpr auto CapabilityFloatControls2 = static_cast<spv::Capability>(6029);
 
 constexpr auto StorageClassHitObjectAttributeEXT = static_cast<spv::StorageClass>(5411);
+constexpr uint32_t FPEncodingBFloat16KHR = 0;
+
 constexpr auto ExecutionModeFPFastMathDefault = static_cast<spv::ExecutionMode>(6028);
 // NOLINTEND(readability-identifier-naming, clang-analyzer-optin.core.EnumCastOutOfRange)
 

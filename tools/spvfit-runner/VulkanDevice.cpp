@@ -34,6 +34,7 @@ DeviceInfo describe(vk::PhysicalDevice device) {
                   properties.deviceType == vk::PhysicalDeviceType::eCpu,
                   {}};
   VulkanFeatures features;
+  features.linkExtensions(extensionsOf(device, vkEnumerateDeviceExtensionProperties));
   vkGetPhysicalDeviceFeatures2(device, &features.chain());
   info.capabilities = features.enabled();
   info.hasWorkgroupInt64Atomics = features.workgroupInt64Atomics() == VK_TRUE;

@@ -2,6 +2,8 @@
 
 #include "VulkanNeeds.h"
 
+#include "Core/Target/Capabilities.h"
+#include "SPIRV/Newer.h"
 #include "spvfit/Runtime/VulkanFeatures.h"
 #include "spvfit/SPIRV/Parse.h"
 
@@ -12,7 +14,7 @@
 namespace spvfit {
 namespace {
 
-constexpr unsigned neverCore = ~0U;
+constexpr unsigned neverCore = Extension::neverCore;
 
 /// A structure of features, of which all that the device has are enabled together.
 struct Features {
@@ -65,6 +67,11 @@ std::vector<Features> allFeatures() {
           {CapabilityWorkgroupMemoryExplicitLayoutKHR,
            CapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR,
            CapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR}),
+      {BFloat16Features::type,
+       sizeof(BFloat16Features),
+       "VK_KHR_shader_bfloat16",
+       neverCore,
+       {spirv::newer::CapabilityBFloat16TypeKHR}},
   };
 }
 

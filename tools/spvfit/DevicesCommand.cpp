@@ -17,7 +17,7 @@ void printCapabilities(const Target &target) {
     const Subject &subject = factsOf(capability).subject;
     const bool isHalf = subject.kind == Subject::Kind::Atomics && subject.memory;
     const bool isVulkans =
-        subject.kind == Subject::Kind::Storage || subject.kind == Subject::Kind::Subgroups;
+        subject.kind != Subject::Kind::Arithmetic && subject.kind != Subject::Kind::Atomics;
     if ((isHalf && !hasHalf) || (isVulkans && !target.traits().hasStorageFeatures))
       continue;
     std::string &list = target.has(capability) ? has : lacks;

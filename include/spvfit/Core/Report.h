@@ -27,6 +27,8 @@ struct Cost {
 struct ReportEntry {
   /// Each of these notes one thing that the operation does. A scalar has no lanes.
   void usesValue(const Target &target, Scalar element, unsigned lanes);
+  /// For a value of a type that the source can only move and convert, as SPIR-V can bf16.
+  void holdsValue(const Target &target, Scalar element, unsigned lanes);
   void usesMemory(const Target &target, StorageClass storage, unsigned cellBits);
   void usesAtomic(const Target &target, unsigned bits, StorageClass storage = StorageClass::Buffer);
   void usesSubgroup(const Target &target, Scalar element);

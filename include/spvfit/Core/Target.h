@@ -56,6 +56,8 @@ enum class Capability : uint8_t {
   WorkgroupInt64Atomics,
   /// Subgroup operations on 8-, 16- and 64-bit integers, and on f16.
   SubgroupExtendedTypes,
+  /// bf16 can be held and converted, and is still computed with in f32.
+  BFloat16TypeKHR,
 };
 
 std::span<const Capability> allCapabilities();
@@ -101,6 +103,8 @@ public:
 
   /// Whether the device can compute in this type. i1 is the boolean type.
   bool hasScalar(Scalar scalar) const;
+  /// Whether a module may declare this type, if only to move and convert its values.
+  bool holdsScalar(Scalar scalar) const;
   bool hasVector(unsigned lanes) const;
   /// Whether a scalar of this width can be loaded from and stored to memory.
   bool hasStorage(StorageClass storage, unsigned width) const;

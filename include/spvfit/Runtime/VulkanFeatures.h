@@ -14,6 +14,18 @@
 
 namespace spvfit {
 
+/// VkPhysicalDeviceShaderBfloat16FeaturesKHR, which the oldest supported headers lack.
+struct BFloat16Features {
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the registry's number.
+  static constexpr auto type = static_cast<VkStructureType>(1000141000);
+
+  VkStructureType sType = type;
+  void *pNext = nullptr;
+  VkBool32 shaderBFloat16Type = VK_FALSE;
+  VkBool32 shaderBFloat16DotProduct = VK_FALSE;
+  VkBool32 shaderBFloat16CooperativeMatrix = VK_FALSE;
+};
+
 using FeatureVisitor = std::function<void(Capability, VkBool32 &)>;
 /// Visits each field that stands for a capability, in a structure of any type.
 void forEachFeatureField(VkBaseOutStructure &structure, const FeatureVisitor &visit);
@@ -27,6 +39,9 @@ Target targetForVersion(uint32_t apiVersion);
 void enableFeatures(Target &target, std::span<const Capability> features,
                     bool hasWorkgroupInt64Atomics);
 DeviceLimits limitsOf(const VkPhysicalDeviceLimits &limits);
+/// None if `enumerate` is null.
+std::vector<VkExtensionProperties> extensionsOf(VkPhysicalDevice device,
+                                                PFN_vkEnumerateDeviceExtensionProperties enumerate);
 
 /// A chain of feature structures, all off, to query or to create a device with.
 class VulkanFeatures {
@@ -36,6 +51,8 @@ public:
   VulkanFeatures &operator=(const VulkanFeatures &) = delete;
 
   VkPhysicalDeviceFeatures2 &chain() { return core; }
+  /// Adds the structures of those of a device's extensions that no version of Vulkan includes.
+  void linkExtensions(std::span<const VkExtensionProperties> listed);
   VkBool32 &operator[](Capability capability);
   /// Int64Atomics is two features: the one above for buffers, and this.
   VkBool32 &workgroupInt64Atomics() { return atomic64.shaderSharedInt64Atomics; }
@@ -54,6 +71,7 @@ private:
   VkPhysicalDevice16BitStorageFeatures storage16{};
   VkPhysicalDeviceShaderAtomicInt64Features atomic64{};
   VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroupTypes{};
+  BFloat16Features bfloat16;
 };
 
 } // namespace spvfit

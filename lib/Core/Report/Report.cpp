@@ -23,6 +23,27 @@ std::optional<Capability> capabilityThatGives(const Target &target, Predicate ho
   return std::nullopt;
 }
 
+template <typename Predicate>
+void noteValue(ReportEntry &entry, const Target &target, Scalar element, unsigned lanes,
+               Predicate hasElement) {
+  const bool hasLanes = lanes == 0 || target.hasVector(lanes);
+  const bool isLacking = !hasLanes || !hasElement(target);
+  entry.hasForeignType |= !hasLanes;
+  if (!hasElement(target)) {
+    if (const auto capability = capabilityThatGives(target, hasElement))
+      entry.needs.insert(*capability);
+    else
+      entry.hasForeignType = true;
+  }
+
+  const std::string type =
+      lanes == 0 ? element.name() : "<" + std::to_string(lanes) + " x " + element.name() + ">";
+  if (isLacking && !std::exchange(entry.namesLackingTypes, true))
+    entry.types.clear();
+  if (isLacking ? std::ranges::count(entry.types, type) == 0 : entry.types.empty())
+    entry.types.push_back(type);
+}
+
 using Key = std::tuple<std::string, unsigned, std::string, std::string, std::vector<std::string>,
                        std::set<Capability>>;
 
@@ -41,23 +62,11 @@ Cost &Cost::operator+=(const Cost &other) {
 }
 
 void ReportEntry::usesValue(const Target &target, Scalar element, unsigned lanes) {
-  const bool hasLanes = lanes == 0 || target.hasVector(lanes);
-  const bool isLacking = !hasLanes || !target.hasScalar(element);
-  hasForeignType |= !hasLanes;
-  if (!target.hasScalar(element)) {
-    if (const auto capability =
-            capabilityThatGives(target, [&](const Target &t) { return t.hasScalar(element); }))
-      needs.insert(*capability);
-    else
-      hasForeignType = true;
-  }
+  noteValue(*this, target, element, lanes, [&](const Target &t) { return t.hasScalar(element); });
+}
 
-  const std::string type =
-      lanes == 0 ? element.name() : "<" + std::to_string(lanes) + " x " + element.name() + ">";
-  if (isLacking && !std::exchange(namesLackingTypes, true))
-    types.clear();
-  if (isLacking ? std::ranges::count(types, type) == 0 : types.empty())
-    types.push_back(type);
+void ReportEntry::holdsValue(const Target &target, Scalar element, unsigned lanes) {
+  noteValue(*this, target, element, lanes, [&](const Target &t) { return t.holdsScalar(element); });
 }
 
 void ReportEntry::usesMemory(const Target &target, StorageClass storage, unsigned cellBits) {

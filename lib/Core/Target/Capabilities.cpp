@@ -12,10 +12,13 @@ constexpr Extension vulkanAtomics{"VK_KHR_shader_atomic_int64", 2};
 constexpr Extension vulkanStorage8{"VK_KHR_8bit_storage", 2};
 constexpr Extension vulkanStorage16{"VK_KHR_16bit_storage", 1};
 constexpr Extension vulkanSubgroupTypes{"VK_KHR_shader_subgroup_extended_types", 2};
+constexpr Extension vulkanBFloat16{"VK_KHR_shader_bfloat16", Extension::neverCore};
 constexpr Extension spirvStorage8{"SPV_KHR_8bit_storage", 5};
 constexpr Extension spirvStorage16{"SPV_KHR_16bit_storage", 3};
+constexpr Extension spirvBFloat16{"SPV_KHR_bfloat16", Extension::neverCore};
 
 constexpr Subject arithmetic(Scalar type) { return {Subject::Kind::Arithmetic, type}; }
+constexpr Subject format(Scalar type) { return {Subject::Kind::Format, type}; }
 constexpr Subject storage(std::optional<StorageClass> memory, unsigned width) {
   return {Subject::Kind::Storage, Scalar::integer(width), memory};
 }
@@ -63,6 +66,8 @@ const CapabilityFacts &factsOf(Capability capability) {
 }
 
 std::optional<Capability> capabilityForArithmetic(Scalar type) { return find(arithmetic(type)); }
+
+std::optional<Capability> capabilityForFormat(Scalar type) { return find(format(type)); }
 
 std::optional<Capability> capabilityForStorage(StorageClass memory, unsigned width) {
   return find(storage(memory, width));

@@ -12,6 +12,7 @@
 namespace spvfit {
 
 struct Extension {
+  static constexpr unsigned neverCore = ~0U;
   /// Empty if none is needed.
   std::string_view name;
   /// The minor version of the API, or of SPIR-V, that has it without asking.
@@ -20,7 +21,8 @@ struct Extension {
 
 /// What a capability gives.
 struct Subject {
-  enum class Kind : uint8_t { Arithmetic, Storage, Atomics, Subgroups };
+  /// A format has values and conversions, and no arithmetic.
+  enum class Kind : uint8_t { Arithmetic, Format, Storage, Atomics, Subgroups };
   Kind kind;
   /// For storage, an integer as wide as what can be stored.
   Scalar type = {};
@@ -43,6 +45,7 @@ const CapabilityFacts &factsOf(Capability capability);
 
 /// None for a type that every device has, or that none has.
 std::optional<Capability> capabilityForArithmetic(Scalar type);
+std::optional<Capability> capabilityForFormat(Scalar type);
 std::optional<Capability> capabilityForStorage(StorageClass memory, unsigned width);
 /// Of 64 bits.
 Capability capabilityForAtomics(StorageClass memory);

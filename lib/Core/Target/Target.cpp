@@ -115,6 +115,11 @@ bool Target::hasScalar(Scalar scalar) const {
   return needed && has(*needed);
 }
 
+bool Target::holdsScalar(Scalar scalar) const {
+  const std::optional<Capability> needed = capabilityForFormat(scalar);
+  return needed ? has(*needed) : hasScalar(scalar);
+}
+
 bool Target::hasVector(unsigned lanes) const {
   return lanes >= 2 && lanes <= traits().longestVector &&
          (lanes == 3 || std::has_single_bit(lanes));

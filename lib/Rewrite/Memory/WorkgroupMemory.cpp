@@ -28,7 +28,7 @@ uint64_t alignedTo(uint64_t size, uint64_t alignment) {
 /// Under the rules of a storage buffer. Given a target, a number that it lacks takes whole words.
 Extent extentOf(const Input &input, const Type &type, const Target *target = nullptr) {
   if (type.isNumber()) {
-    const bool isInWords = type.isBool || (target != nullptr && !target->hasScalar(type.scalar));
+    const bool isInWords = type.isBool || (target != nullptr && !target->holdsScalar(type.scalar));
     const uint64_t scalar =
         isInWords ? divideCeil(type.scalar.width, 32) * 4 : type.scalar.bytesInMemory();
     const unsigned lanes = std::max(type.lanes, 1U);
@@ -101,7 +101,7 @@ bool needsWords(const Input &input, const Target &target, const Instruction &ins
   if (!positionOfStride(instruction.opcode))
     return isAtomic(instruction.opcode) && lackedBy(input, target, instruction);
   const Type &unit = input.pointeeOf(idAt(instruction, 0));
-  return unit.isNumber() && !target.hasScalar(unit.scalar);
+  return unit.isNumber() && !target.holdsScalar(unit.scalar);
 }
 
 struct Packable {
@@ -124,7 +124,7 @@ Packable findPackable(const Input &input, const Target &target, const Origins &o
           packable.required.insert(variable);
       });
   auto grows = [&](const Type &number) {
-    return !number.isBool && number.scalar.width < 32 && !target.hasScalar(number.scalar);
+    return !number.isBool && number.scalar.width < 32 && !target.holdsScalar(number.scalar);
   };
   for (const Instruction &global : input.module.globals) {
     const Id id = global.result;

@@ -94,7 +94,7 @@ Rounding roundingOf(const Input &input, const Instruction &instruction, Scalar r
     return Rounding::NearestEven;
   if (const auto mode = input.decoration(instruction.result, spv::DecorationFPRoundingMode))
     return roundings.at(*mode);
-  return input.countEntryPointsWith(spv::ExecutionModeRoundingModeRTZ, result.width) != 0
+  return input.countEntryPointsWith(spv::ExecutionModeRoundingModeRTZ, result) != 0
              ? Rounding::TowardZero
              : Rounding::NearestEven;
 }

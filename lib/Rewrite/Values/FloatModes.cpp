@@ -22,7 +22,7 @@ static void fitFastMathDefaults(const Input &input, const Target &target, spirv:
   std::set<Id> functions;
   std::erase_if(modes, [&](const Instruction &mode) {
     if (!isFastMathDefault(mode) || !input.type(idAt(mode, 2)).isNumber() ||
-        target.hasScalar(input.type(idAt(mode, 2)).scalar))
+        target.holdsScalar(input.type(idAt(mode, 2)).scalar))
       return false;
     functions.insert(idAt(mode, 0));
     return true;
@@ -39,8 +39,9 @@ static void fitFastMathDefaults(const Input &input, const Target &target, spirv:
 }
 
 Status fitFloatModes(const Input &input, const Target &target, spirv::Builder &builder) {
-  if (!target.hasScalar(Scalar::f16()) && (input.countEntryPointsWith(truncates, 16) != 0 ||
-                                           input.countEntryPointsWith(flushes, 16) != 0))
+  if (!target.hasScalar(Scalar::f16()) &&
+      (input.countEntryPointsWith(truncates, Scalar::f16()) != 0 ||
+       input.countEntryPointsWith(flushes, Scalar::f16()) != 0))
     return Diagnostic{"emulated f16 rounds to nearest even and keeps subnormals, so "
                       "RoundingModeRTZ and DenormFlushToZero need the Float16 capability"};
   fitFastMathDefaults(input, target, builder);
@@ -67,7 +68,7 @@ Status checkFloatModes(const Input &input, const Instruction &emulated) {
   if (!format.isFloat())
     return Success{};
   const spv::Op opcode = emulated.opcode;
-  const size_t numTruncating = input.countEntryPointsWith(truncates, format.width);
+  const size_t numTruncating = input.countEntryPointsWith(truncates, format);
   if ((opcode == spv::OpConvertUToF || opcode == spv::OpConvertSToF) && numTruncating != 0 &&
       numTruncating != input.module.entryPoints.size())
     return Diagnostic{"an emulated conversion rounds in one way, and only some entry points "
@@ -76,7 +77,7 @@ Status checkFloatModes(const Input &input, const Instruction &emulated) {
   const bool scales = opcode == spv::OpExtInst && wordAt(emulated, 1) == GLSLstd450Ldexp;
   const bool narrows =
       opcode == spv::OpFConvert && format.width < input.typeOf(idAt(emulated, 0)).scalar.width;
-  const bool isFlushed = input.countEntryPointsWith(flushes, format.width) != 0;
+  const bool isFlushed = input.countEntryPointsWith(flushes, format) != 0;
   if (scales && (numTruncating != 0 || isFlushed))
     return Diagnostic{"its emulation follows neither RoundingModeRTZ nor DenormFlushToZero; "
                       "give it a 32-bit exponent"};

@@ -2,6 +2,7 @@
 
 #include "TypeMap.h"
 
+#include "SPIRV/FloatFormats.h"
 #include <algorithm>
 
 namespace spvfit::rewriter {
@@ -29,7 +30,7 @@ Shape TypeMap::shapeOf(const Type &number) const {
     return {.scalar = number.scalar, .pointer = number.id};
   }
   const bool isNative =
-      number.isBool || (number.scalar.width != 1 && target.hasScalar(number.scalar));
+      number.isBool || (number.scalar.width != 1 && target.holdsScalar(number.scalar));
   return {number.scalar, isNative, number.isBool, number.isSigned, number.lanes, number.columns};
 }
 
@@ -43,7 +44,7 @@ Id TypeMap::nativeScalar(const Shape &shape) {
   if (shape.isBool)
     return builder.boolType();
   if (shape.scalar.isFloat())
-    return builder.declare(spv::OpTypeFloat, {}, {shape.scalar.width});
+    return builder.declare(spv::OpTypeFloat, {}, spirv::operandsOfFloatType(shape.scalar));
   return builder.declare(spv::OpTypeInt, {}, {shape.scalar.width, shape.isSigned ? 1U : 0U});
 }
 

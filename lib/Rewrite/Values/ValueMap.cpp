@@ -19,6 +19,8 @@ bool hasConstantWords(const Integer &value) {
   return std::ranges::all_of(value.dirtyWords(), [](Node word) { return word.isConstant(); });
 }
 
+bool isHalfWordFloat(Scalar scalar) { return scalar.isFloat() && scalar.width == 16; }
+
 /// The type of the words that stand for a scalar.
 Shape asWords(const Shape &shape) { return {shape.scalar, false}; }
 
@@ -237,7 +239,7 @@ Integer ValueMap::unpackNative(const Shape &shape, Id id) {
     return Integer::fromFlag(words.flagInput(id));
   const Id type = types.typeFor(shape);
   const Id word = builder.wordType();
-  if (shape.scalar == Scalar::f16()) { // The target may have no 16-bit integer.
+  if (isHalfWordFloat(shape.scalar)) { // The target may have no 16-bit integer.
     id = reinterpret(shape, word, output.construct(builder.vectorType(type, 2), {id, id}));
   } else if (shape.scalar.width < 32) {
     id = output.compute(spv::OpSConvert, word, {id});
@@ -275,7 +277,7 @@ Id ValueMap::packNative(const Shape &shape, const Integer &value) {
     return output.compute(spv::OpBitwiseOr, type, {high, low});
   }
   const Id bits = pack(asWords(shape), std::span(&value, 1));
-  if (shape.scalar == Scalar::f16())
+  if (isHalfWordFloat(shape.scalar))
     return output.extract(type, reinterpret(shape, builder.vectorType(type, 2), bits), 0);
   if (shape.scalar.width < 32)
     return output.compute(spv::OpSConvert, type, {bits});

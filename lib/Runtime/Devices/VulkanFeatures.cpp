@@ -50,6 +50,8 @@ void forEachFeatureField(VkBaseOutStructure &structure, const FeatureVisitor &vi
     visitAs<VkPhysicalDeviceVulkan12Features>(structure, visit);
     break;
   default:
+    if (structure.sType == BFloat16Features::type)
+      visitAs<BFloat16Features>(structure, visit);
     break;
   }
 }
@@ -87,6 +89,18 @@ DeviceLimits limitsOf(const VkPhysicalDeviceLimits &limits) {
           limits.maxPerStageDescriptorStorageBuffers};
 }
 
+std::vector<VkExtensionProperties>
+extensionsOf(VkPhysicalDevice device, PFN_vkEnumerateDeviceExtensionProperties enumerate) {
+  if (enumerate == nullptr)
+    return {};
+  uint32_t count = 0;
+  enumerate(device, nullptr, &count, nullptr);
+  std::vector<VkExtensionProperties> extensions(count);
+  enumerate(device, nullptr, &count, extensions.data());
+  extensions.resize(count);
+  return extensions;
+}
+
 VulkanFeatures::VulkanFeatures() {
   core.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
   core.pNext = &small;
@@ -101,6 +115,12 @@ VulkanFeatures::VulkanFeatures() {
   subgroupTypes.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES;
 }
 
+void VulkanFeatures::linkExtensions(std::span<const VkExtensionProperties> listed) {
+  for (const VkExtensionProperties &extension : listed)
+    if (factsOf(Capability::BFloat16TypeKHR).vulkanExtension.name == extension.extensionName)
+      subgroupTypes.pNext = &bfloat16;
+}
+
 VkBool32 &VulkanFeatures::operator[](Capability capability) {
   if (capability == Capability::Int64Atomics)
     capability = Capability::BufferInt64Atomics;
@@ -109,8 +129,9 @@ VkBool32 &VulkanFeatures::operator[](Capability capability) {
     if (visited == capability)
       found = &field;
   };
-  std::apply([&](auto &...structures) { (visitFields(structures, visit), ...); },
-             std::tie(core.features, small, storage8, storage16, atomic64, subgroupTypes));
+  std::apply(
+      [&](auto &...structures) { (visitFields(structures, visit), ...); },
+      std::tie(core.features, small, storage8, storage16, atomic64, subgroupTypes, bfloat16));
   return *found;
 }
 
