@@ -29,4 +29,8 @@ function(spvfit_export_only target pattern)
   set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.map)
   file(GENERATE OUTPUT ${script} CONTENT "{ global: ${pattern}; local: *; };\n")
   target_link_options(${target} PRIVATE LINKER:--version-script=${script} LINKER:--no-undefined)
+  # A Windows program has no copy of GCC's run-time libraries to share.
+  if(MINGW)
+    target_link_options(${target} PRIVATE -static)
+  endif()
 endfunction()

@@ -35,12 +35,16 @@ config.environment["VK_ADD_LAYER_PATH"] = os.pathsep.join(layers)
 pocl = os.path.join(parameters["build"], "external", "pocl", "etc", "OpenCL", "vendors")
 config.environment["OCL_ICD_VENDORS"] = pocl
 config.environment["POCL_CACHE_DIR"] = os.path.join(config.test_exec_root, "pocl-cache")
-if os.path.isdir(pocl):
-    config.available_features.add("pocl")
-elif os.environ.get("CI"):
-    globals()["lit_config"].fatal("CI must run the OpenCL tests, and needs micromamba for PoCL")
+for package in "pocl", "llama", "mesa":
+    if os.path.isdir(os.path.join(parameters["build"], "external", package)):
+        config.available_features.add(package)
+    elif os.environ.get("CI"):
+        globals()["lit_config"].fatal(f"CI must run every test, and needs micromamba for {package}")
 
+swiftshader, lavapipe = os.environ["VK_DRIVER_FILES"].split(os.pathsep)
 config.substitutions += [
+    ("%swiftshader", swiftshader),
+    ("%lavapipe", lavapipe),
     # Runs a command that must exit with status 1, or 2, and passes on its messages.
     ("%refused", "sh -c '\"$@\" 2>&1; test $? = 1' -"),
     ("%misused", "sh -c '\"$@\" 2>&1; test $? = 2' -"),

@@ -4,22 +4,32 @@
 // reports, and writes all buffers to standard output. It is an ordinary Vulkan
 // program, so it also serves to test the layer.
 //
-//   run-shader DEVICE [ID:BYTES:VALUE...] [templates] [in-place]
-//              (COMPUTE.spv | VERTEX.spv FRAGMENT.spv)
+//   run-shader DEVICE [ID:BYTES:VALUE...] [MODE...]
+//              (COMPUTE.spv | VERTEX.spv FRAGMENT.spv | rays GENERATOR.spv CALLABLE.spv)
 //
 // Set 0 has storage buffers at bindings 0 and 1, a uniform buffer at 2, an array
 // of two storage buffers at 3, and at 4 a storage buffer of which 1001 bytes are
 // bound. All start as noise, and so do 128 bytes of push constants, except that
 // the first 16 are the addresses of buffers 0 and 1. A dispatch has 16 workgroups.
 // A draw has three vertices, and its 8 by 8 pixels of four words go to buffer 1.
-// With in-place, binding 1 has the buffer of binding 0.
+//
+//   in-place           Binding 1 has the buffer of binding 0.
+//   fill               The last buffer is first filled, with VK_WHOLE_SIZE.
+//   templates          Descriptors are written with an update template,
+//   descriptor-buffer  or into a buffer.
+//   object             The compute shader is a shader object.
+
+#include "AllFeatures.h"
 
 #include <vulkan/vulkan.hpp>
 
 #include <fstream>
 #include <iostream>
 #include <random>
+#include <set>
 #include <sstream>
+
+#define EXTENSION_CALL(name) reinterpret_cast<PFN_##name>(device.getProcAddr(#name))
 
 namespace {
 
@@ -27,6 +37,8 @@ constexpr size_t bufferBytes = 16384;
 constexpr size_t oddBytes = 1001;
 constexpr auto bindingOfBuffer = std::to_array<uint32_t>({0, 1, 2, 3, 3, 4});
 constexpr vk::ShaderStageFlags allStages = vk::ShaderStageFlagBits::eAll;
+constexpr vk::PushConstantRange pushRange(allStages, 0, 128);
+constexpr auto descriptorUsage = vk::BufferUsageFlagBits::eResourceDescriptorBufferEXT;
 constexpr vk::Format pixelFormat = vk::Format::eR32G32B32A32Uint;
 constexpr vk::Rect2D area({0, 0}, {8, 8});
 
@@ -34,10 +46,22 @@ vk::DescriptorType kindOf(uint32_t binding) {
   return binding == 2 ? vk::DescriptorType::eUniformBuffer : vk::DescriptorType::eStorageBuffer;
 }
 
+std::vector<uint32_t> readWords(const std::string &path) {
+  std::ifstream file(path, std::ios::binary | std::ios::ate);
+  std::vector<uint32_t> words(file ? file.tellg() / 4 : 0);
+  file.seekg(0).read(reinterpret_cast<char *>(words.data()), words.size() * 4);
+  return words;
+}
+
+void check(VkResult result) {
+  if (result != VK_SUCCESS)
+    throw std::runtime_error(vk::to_string(vk::Result(result)));
+}
+
 class Program {
 public:
   // NOLINTNEXTLINE(bugprone-random-generator-seed): every run must see the same data.
-  explicit Program(const std::string &deviceName) {
+  Program(const std::string &deviceName, std::set<std::string> modes) : modes(std::move(modes)) {
     const vk::ApplicationInfo application(nullptr, 0, nullptr, 0, VK_API_VERSION_1_3);
     instance = vk::createInstance({{}, &application});
     for (vk::PhysicalDevice candidate : instance.enumeratePhysicalDevices())
@@ -45,19 +69,7 @@ public:
         physical = candidate;
     if (!physical)
       throw std::runtime_error("no device is called " + deviceName);
-    const auto features =
-        physical
-            .getFeatures2<vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan11Features,
-                          vk::PhysicalDeviceVulkan12Features, vk::PhysicalDeviceVulkan13Features>();
-    const float priority = 1;
-    const vk::DeviceQueueCreateInfo queue({}, 0, 1, &priority);
-    const char *extension = VK_KHR_8BIT_STORAGE_EXTENSION_NAME;
-    const bool isListed =
-        std::ranges::any_of(physical.enumerateDeviceExtensionProperties(), [&](const auto &listed) {
-          return std::string_view(listed.extensionName.data()) == extension;
-        });
-    device = physical.createDevice(
-        {{}, 1, &queue, 0, nullptr, isListed ? 1U : 0U, &extension, nullptr, &features.get()});
+    device = createWithAllFeatures(physical);
   }
 
   void specialize(const std::string &setting) {
@@ -69,13 +81,15 @@ public:
     fields >> id >> colon >> size >> colon >> std::hex >> value;
     entries.emplace_back(id, constants.size() * sizeof value, size);
     constants.push_back(value);
+    specialization = {static_cast<uint32_t>(entries.size()), entries.data(), constants.size() * 8,
+                      constants.data()};
   }
 
-  void run(const std::vector<std::string> &shaders, bool usesTemplates, bool isInPlace) {
+  void run(const std::vector<std::string> &shaders) {
     createBuffers();
-    if (isInPlace)
+    if (modes.contains("in-place"))
       ranges[1] = ranges[0];
-    createDescriptors(usesTemplates);
+    createDescriptors();
     const vk::CommandPool pool = device.createCommandPool({});
     commands = device.allocateCommandBuffers({pool, {}, 1}).front();
     commands.begin(vk::CommandBufferBeginInfo());
@@ -84,7 +98,11 @@ public:
     for (size_t i = 0; i < 2; ++i)
       push[i] = device.getBufferAddress({ranges[i].buffer});
     commands.pushConstants(layout, allStages, 0, sizeof push, push.data());
-    if (shaders.size() == 1)
+    if (modes.contains("fill"))
+      fill();
+    if (modes.contains("rays"))
+      traceRays(shaders.at(0), shaders.at(1));
+    else if (shaders.size() == 1)
       dispatch(shaders[0]);
     else
       draw(shaders.at(0), shaders.at(1));
@@ -102,22 +120,58 @@ private:
     return device.allocateMemory({needs.size, 0, &flags});
   }
 
+  std::pair<vk::Buffer, char *> createBuffer(size_t size, vk::BufferUsageFlags usage) {
+    const vk::Buffer buffer =
+        device.createBuffer({{}, size, usage | vk::BufferUsageFlagBits::eShaderDeviceAddress});
+    const vk::DeviceMemory memory = allocate({bufferBytes * 2});
+    device.bindBufferMemory(buffer, memory, 0);
+    return {buffer, static_cast<char *>(device.mapMemory(memory, 0, VK_WHOLE_SIZE))};
+  }
+
   void createBuffers() {
     using enum vk::BufferUsageFlagBits;
     for (uint32_t binding : bindingOfBuffer) {
-      const vk::Buffer buffer = device.createBuffer(
-          {{},
-           binding == 4 ? oddBytes : bufferBytes,
-           eStorageBuffer | eUniformBuffer | eShaderDeviceAddress | eTransferDst});
-      const vk::DeviceMemory memory = allocate({bufferBytes * 2});
-      device.bindBufferMemory(buffer, memory, 0);
-      contents.push_back(static_cast<char *>(device.mapMemory(memory, 0, VK_WHOLE_SIZE)));
-      std::generate_n(contents.back(), bufferBytes, std::ref(noise));
+      const auto [buffer, bytes] = createBuffer(binding == 4 ? oddBytes : bufferBytes,
+                                                eStorageBuffer | eUniformBuffer | eTransferDst);
+      contents.push_back(bytes);
+      std::generate_n(bytes, bufferBytes, std::ref(noise));
       ranges.emplace_back(buffer, 0, binding == 4 ? oddBytes : VK_WHOLE_SIZE);
     }
   }
 
-  void createDescriptors(bool usesTemplates) {
+  void fill() {
+    commands.fillBuffer(ranges.back().buffer, 0, VK_WHOLE_SIZE, 0x01020304);
+    const vk::PipelineStageFlags all = vk::PipelineStageFlagBits::eAllCommands;
+    const vk::MemoryBarrier barrier(vk::AccessFlagBits::eTransferWrite,
+                                    vk::AccessFlagBits::eMemoryRead |
+                                        vk::AccessFlagBits::eMemoryWrite);
+    commands.pipelineBarrier(all, all, {}, barrier, {}, {});
+  }
+
+  void writeDescriptorBuffer() {
+    const auto sizes = propertiesOf<vk::PhysicalDeviceDescriptorBufferPropertiesEXT>();
+    const auto [buffer, bytes] = createBuffer(bufferBytes, descriptorUsage);
+    descriptorAddress = device.getBufferAddress({buffer});
+    for (size_t i = 0; i < ranges.size(); ++i) {
+      const uint32_t binding = bindingOfBuffer[i];
+      const size_t size =
+          binding == 2 ? sizes.uniformBufferDescriptorSize : sizes.storageBufferDescriptorSize;
+      VkDeviceSize offset = 0;
+      EXTENSION_CALL(vkGetDescriptorSetLayoutBindingOffsetEXT)(device, setLayout, binding, &offset);
+      offset += i != 0 && bindingOfBuffer[i - 1] == binding ? size : 0;
+      const vk::DescriptorAddressInfoEXT range(device.getBufferAddress({ranges[i].buffer}),
+                                               binding == 4 ? oddBytes : bufferBytes);
+      const VkDescriptorGetInfoEXT info = vk::DescriptorGetInfoEXT(kindOf(binding), &range);
+      EXTENSION_CALL(vkGetDescriptorEXT)(device, &info, size, bytes + offset);
+    }
+  }
+
+  template <typename Properties> Properties propertiesOf() const {
+    return physical.getProperties2<vk::PhysicalDeviceProperties2, Properties>()
+        .template get<Properties>();
+  }
+
+  void createDescriptors() {
     std::vector<vk::DescriptorSetLayoutBinding> bindings;
     std::vector<vk::DescriptorPoolSize> sizes;
     std::vector<vk::DescriptorUpdateTemplateEntry> updates;
@@ -129,12 +183,16 @@ private:
       updates.emplace_back(binding, 0, count, kindOf(binding), first * sizeof ranges[0],
                            sizeof ranges[0]);
     }
-    const vk::DescriptorSetLayout setLayout = device.createDescriptorSetLayout({{}, bindings});
-    const vk::PushConstantRange push(allStages, 0, 128);
-    layout = device.createPipelineLayout({{}, setLayout, push});
+    vk::DescriptorSetLayoutCreateInfo info({}, bindings);
+    if (modes.contains("descriptor-buffer"))
+      info.flags = vk::DescriptorSetLayoutCreateFlagBits::eDescriptorBufferEXT;
+    setLayout = device.createDescriptorSetLayout(info);
+    layout = device.createPipelineLayout({{}, setLayout, pushRange});
+    if (info.flags)
+      return writeDescriptorBuffer();
     set = device.allocateDescriptorSets({device.createDescriptorPool({{}, 1, sizes}), setLayout})
               .front();
-    if (usesTemplates) {
+    if (modes.contains("templates")) {
       const auto update = device.createDescriptorUpdateTemplate({{}, updates, {}, setLayout});
       device.updateDescriptorSetWithTemplate(set, update, static_cast<const void *>(ranges.data()));
       return;
@@ -148,26 +206,82 @@ private:
   }
 
   vk::PipelineShaderStageCreateInfo stage(vk::ShaderStageFlagBits kind, const std::string &path) {
-    std::ifstream file(path, std::ios::binary | std::ios::ate);
-    std::vector<uint32_t> words(file ? file.tellg() / 4 : 0);
-    file.seekg(0).read(reinterpret_cast<char *>(words.data()), words.size() * 4);
-    specialization = {static_cast<uint32_t>(entries.size()), entries.data(), constants.size() * 8,
-                      constants.data()};
+    const std::vector<uint32_t> words = readWords(path);
     return {{}, kind, device.createShaderModule({{}, words}), "main", &specialization};
+  }
+
+  void bindDescriptors(vk::PipelineBindPoint point) {
+    if (set)
+      return commands.bindDescriptorSets(point, layout, 0, set, {});
+    const VkDescriptorBufferBindingInfoEXT info =
+        vk::DescriptorBufferBindingInfoEXT(descriptorAddress, descriptorUsage);
+    EXTENSION_CALL(vkCmdBindDescriptorBuffersEXT)(commands, 1, &info);
+    const uint32_t index = 0;
+    const VkDeviceSize offset = 0;
+    EXTENSION_CALL(vkCmdSetDescriptorBufferOffsetsEXT)(commands, VkPipelineBindPoint(point), layout,
+                                                       0, 1, &index, &offset);
   }
 
   void bind(vk::PipelineBindPoint point, vk::Pipeline pipeline) {
     commands.bindPipeline(point, pipeline);
-    commands.bindDescriptorSets(point, layout, 0, set, {});
+    bindDescriptors(point);
+  }
+
+  void bindShaderObject([[maybe_unused]] const std::string &path) {
+#ifdef VK_EXT_shader_object
+    const std::vector<uint32_t> words = readWords(path);
+    const VkShaderCreateInfoEXT info = vk::ShaderCreateInfoEXT(
+        {}, vk::ShaderStageFlagBits::eCompute, {}, vk::ShaderCodeTypeEXT::eSpirv, words.size() * 4,
+        words.data(), "main", 1, &setLayout, 1, &pushRange, &specialization);
+    VkShaderEXT shader = VK_NULL_HANDLE;
+    check(EXTENSION_CALL(vkCreateShadersEXT)(device, 1, &info, nullptr, &shader));
+    EXTENSION_CALL(vkCmdBindShadersEXT)(commands, 1, &info.stage, &shader);
+    bindDescriptors(vk::PipelineBindPoint::eCompute);
+#else
+    check(VK_ERROR_EXTENSION_NOT_PRESENT);
+#endif
   }
 
   void dispatch(const std::string &shader) {
-    bind(vk::PipelineBindPoint::eCompute,
-         device
-             .createComputePipeline({},
-                                    {{}, stage(vk::ShaderStageFlagBits::eCompute, shader), layout})
-             .value);
+    if (modes.contains("object")) {
+      bindShaderObject(shader);
+    } else {
+      vk::ComputePipelineCreateInfo info({}, stage(vk::ShaderStageFlagBits::eCompute, shader),
+                                         layout);
+      if (!set)
+        info.flags = vk::PipelineCreateFlagBits::eDescriptorBufferEXT;
+      bind(vk::PipelineBindPoint::eCompute, device.createComputePipeline({}, info).value);
+    }
     commands.dispatch(16, 1, 1);
+  }
+
+  void traceRays(const std::string &generator, const std::string &callable) {
+    const std::array stages{stage(vk::ShaderStageFlagBits::eRaygenKHR, generator),
+                            stage(vk::ShaderStageFlagBits::eCallableKHR, callable)};
+    auto groupOf = [](uint32_t shader) {
+      return vk::RayTracingShaderGroupCreateInfoKHR({}, shader, VK_SHADER_UNUSED_KHR,
+                                                    VK_SHADER_UNUSED_KHR, VK_SHADER_UNUSED_KHR);
+    };
+    const std::array groups{groupOf(0), groupOf(1)};
+    const VkRayTracingPipelineCreateInfoKHR info =
+        vk::RayTracingPipelineCreateInfoKHR({}, stages, groups, 1).setLayout(layout);
+    VkPipeline pipeline = VK_NULL_HANDLE;
+    check(EXTENSION_CALL(vkCreateRayTracingPipelinesKHR)(device, {}, {}, 1, &info, {}, &pipeline));
+    bind(vk::PipelineBindPoint::eRayTracingKHR, pipeline);
+
+    const uint32_t size =
+        propertiesOf<vk::PhysicalDeviceRayTracingPipelinePropertiesKHR>().shaderGroupHandleSize;
+    auto tableOf = [&](uint32_t group) {
+      const auto [buffer, bytes] =
+          createBuffer(size, vk::BufferUsageFlagBits::eShaderBindingTableKHR);
+      check(EXTENSION_CALL(vkGetRayTracingShaderGroupHandlesKHR)(device, pipeline, group, 1, size,
+                                                                 bytes));
+      return VkStridedDeviceAddressRegionKHR{device.getBufferAddress({buffer}), size, size};
+    };
+    const std::array tables{tableOf(0), tableOf(1)};
+    const VkStridedDeviceAddressRegionKHR none{};
+    EXTENSION_CALL(vkCmdTraceRaysKHR)(commands, &tables.front(), &none, &none, &tables.back(), 16,
+                                      1, 1);
   }
 
   vk::Pipeline graphicsPipeline(const std::string &vertex, const std::string &fragment) {
@@ -226,14 +340,18 @@ private:
         vk::BufferImageCopy(0, 0, 0, {vk::ImageAspectFlagBits::eColor, 0, 0, 1}, {}, extent));
   }
 
+  std::set<std::string> modes;
   std::mt19937_64 noise;
   vk::Instance instance;
   vk::PhysicalDevice physical;
   vk::Device device;
   std::vector<vk::DescriptorBufferInfo> ranges;
   std::vector<char *> contents;
+  vk::DescriptorSetLayout setLayout;
   vk::PipelineLayout layout;
+  /// Null if the descriptors are in a buffer.
   vk::DescriptorSet set;
+  vk::DeviceAddress descriptorAddress = 0;
   vk::CommandBuffer commands;
   std::vector<vk::SpecializationMapEntry> entries;
   std::vector<uint64_t> constants;
@@ -245,22 +363,22 @@ private:
 int main(int argc, char **argv) {
   int status = EXIT_SUCCESS;
   try {
-    Program program(argc > 1 ? argv[1] : "");
     std::vector<std::string> shaders;
-    bool usesTemplates = false;
-    bool isInPlace = false;
+    std::vector<std::string> constants;
+    std::set<std::string> modes;
     for (int i = 2; i < argc; ++i) {
       const std::string argument = argv[i];
       if (argument.ends_with(".spv"))
         shaders.push_back(argument);
-      else if (argument == "templates")
-        usesTemplates = true;
-      else if (argument == "in-place")
-        isInPlace = true;
+      else if (argument.find(':') != std::string::npos)
+        constants.push_back(argument);
       else
-        program.specialize(argument);
+        modes.insert(argument);
     }
-    program.run(shaders, usesTemplates, isInPlace);
+    Program program(argc > 1 ? argv[1] : "", modes);
+    for (const std::string &constant : constants)
+      program.specialize(constant);
+    program.run(shaders);
   } catch (const std::exception &error) {
     std::cerr << error.what() << '\n';
     status = EXIT_FAILURE;

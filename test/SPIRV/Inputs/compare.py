@@ -2,8 +2,8 @@
 """Checks that rewritten shaders leave the same bytes as the originals do on lavapipe.
 
 They are rewritten for a 32-bit target and run on SwiftShader; rewritten for targets that have
-some of the types and run on lavapipe; and run unchanged on SwiftShader through the layer, with
-the validation layer below it.
+some of the types and run on lavapipe; and run unchanged through the layer, with the validation
+layer below it, on SwiftShader and on lavapipe with every type emulated by force.
 """
 
 import argparse
@@ -29,11 +29,11 @@ def call(*command, env=None):
     return done.stdout
 
 
-def build(source, output, environment):
+def build(source, output, environment, flags=()):
     if source.endswith(".spvasm"):
         call("spirv-as", "--target-env", environment, source, "-o", output)
     else:
-        call("glslangValidator", "-V", "--target-env", environment, source, "-o", output)
+        call("glslangValidator", "-V", *flags, "--target-env", environment, source, "-o", output)
     return output
 
 
@@ -61,20 +61,26 @@ def main():
     parser.add_argument("sources", nargs="+", help="a compute shader, or a vertex and a fragment")
     parser.add_argument("--env", default="vulkan1.1")
     parser.add_argument("--reference", nargs="+", help="equivalent shaders that lavapipe can run")
+    parser.add_argument("--debug", action="store_true", help="compile with debug information")
     parser.add_argument("--optimize", action="store_true", help="run spirv-opt -O first")
     parser.add_argument("--also", action="append", default=[], help="another set of capabilities")
     parser.add_argument("--no-swiftshader", action="store_true", help="it lacks something else")
+    parser.add_argument("--offer", default="", help="the layer's setting `features`")
+    parser.add_argument("--mode", action="append", default=[], help="an argument of run-shader")
     options = parser.parse_args()
 
+    def run(device, modules, env=None):
+        return call("run-shader", device, *options.mode, *modules, env=env)
+
     def build_all(sources, tag):
-        return [build(source, f"{options.scratch}.{tag}{Path(source).suffix}.spv", options.env)
-                for source in sources]
+        return [build(source, f"{options.scratch}.{tag}{Path(source).suffix}.spv", options.env,
+                      ["-gVS"] if options.debug else []) for source in sources]
 
     modules = build_all(options.sources, "in")
     for module in modules if options.optimize else []:
         call("spirv-opt", "-O", "--scalar-block-layout", module, "-o", module)
     reference = build_all(options.reference, "reference") if options.reference else modules
-    want = call("run-shader", "llvmpipe", *reference)
+    want = run("llvmpipe", reference)
     idle = build(str(Path(__file__).with_name("idle.comp")), f"{options.scratch}.idle.spv",
                  options.env)
     if want == call("run-shader", "llvmpipe", idle):
@@ -83,9 +89,12 @@ def main():
     for capabilities in ["", *PARTIAL_TARGETS, *options.also]:
         device = "llvmpipe" if capabilities or options.no_swiftshader else "SwiftShader"
         fitted = [rewrite(module, options.env, capabilities) for module in modules]
-        check(f"with '{capabilities}'", call("run-shader", device, *fitted), want)
+        check(f"with '{capabilities}'", run(device, fitted), want)
+    forced = {**LAYERS, "SPVFIT_LAYER_EMULATE": "all", "SPVFIT_LAYER_FEATURES": options.offer}
+    check("emulated by force", run("llvmpipe", modules, forced), want)
     if not options.no_swiftshader:
-        check("through the layer", call("run-shader", "SwiftShader", *modules, env=LAYERS), want)
+        offered = {**LAYERS, "SPVFIT_LAYER_FEATURES": options.offer}
+        check("through the layer", run("SwiftShader", modules, offered), want)
 
 
 if __name__ == "__main__":

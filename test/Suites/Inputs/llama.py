@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+"""Runs llama.cpp through the layer, and compares its logits with those of its CPU back end.
+
+That back end rounds its activations to the weights' format, so it gets the same weights as f32.
+"""
+
+import argparse
+import os
+import resource
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+WRITER = Path(__file__).resolve().parents[3] / "examples" / "llama" / "random_model.py"
+# Of the largest logit. Both back ends keep keys and values as f16, and sum in their own order.
+TOLERANCE = 2e-3
+MEMORY = 12 << 30
+
+
+def call(*command, env=None):
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace",
+                          env={**os.environ, **(env or {})})
+    if done.returncode:
+        sys.exit(f"{command} failed with {done.returncode}:\n{done.stderr[-3000:]}")
+
+
+def logits(options, model, *flags, env=None):
+    folder = options.scratch / "logits"
+    call(options.programs / "llama-debug", "-m", model, "-p", "Hi", "--save-logits",
+         "--logits-output-dir", folder, *flags, env=env)
+    path = folder / f"llamacpp-{model.stem}.bin"
+    values = np.fromfile(path, np.float32)
+    path.unlink()
+    return values
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("programs", type=Path, help="llama.cpp's bin directory")
+    parser.add_argument("scratch", type=Path)
+    parser.add_argument("formats", nargs="+", help="as llama-quantize names them")
+    options = parser.parse_args()
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+
+    options.scratch.mkdir(exist_ok=True)
+    original, model, widened = (options.scratch / f"{name}.gguf"
+                                for name in ("original", "model", "widened"))
+    call(sys.executable, WRITER, original)
+    for name in options.formats:
+        call(options.programs / "llama-quantize", original, model, name)
+        call(options.programs / "llama-quantize", "--allow-requantize", model, widened, "F32")
+        want = logits(options, widened, "-dev", "none")
+        got = logits(options, model, "-dev", "Vulkan0", "-ngl", "99", env={
+            "GGML_VK_VISIBLE_DEVICES": "0",
+            "VK_INSTANCE_LAYERS": "VK_LAYER_SPVFIT_types:VK_LAYER_KHRONOS_validation"})
+        error = np.abs(got - want).max() / np.abs(want).max()
+        print(f"{name}: {len(got)} logits are within {error:.1e} of the largest", flush=True)
+        if not error <= TOLERANCE:
+            sys.exit(f"that is more than {TOLERANCE}")
+
+
+if __name__ == "__main__":
+    main()
