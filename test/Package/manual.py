@@ -8,6 +8,7 @@ Each page is one shell session, which the first line of each fenced block direct
                           It must fail if that shows an error, and succeed otherwise.
   ```console first-line   The same, but only the first line must match: the rest has figures.
   ```LANG file=NAME       The reader saves the block as NAME.
+  ```sh needs=PROGRAM     Without that program, the rest of the page is skipped.
   ```sh skip              Slow, or only an illustration; likewise `console skip`.
 
 A block that runs the checkout's own scripts, tests or benchmarks is skipped too. A guide starts in
@@ -39,6 +40,10 @@ def steps_of(page):
         line = text.count("\n", 0, block.start()) + 1
         language, *marks = block[1].split() or [""]
         for mark in marks:
+            if mark.startswith("needs=") and not shutil.which(mark[6:]):
+                assert "CI" not in os.environ, f"{page}:{line}: CI must have {mark[6:]}"
+                print(f"{page.relative_to(ROOT)}:{line}: skipped to the end")
+                return
             if mark.startswith("file="):
                 yield line, f"printf %s {shlex.quote(block[2])} > {mark[5:]}", None
         if language not in ("sh", "console"):
@@ -103,6 +108,7 @@ def main():
     pages = [Path(name).resolve() for name in sys.argv[1:]]
     pages = pages or [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
     total, problems = 0, []
+    os.environ["PATH"] += f":{BUILD}/external/llama/bin"
     with tempfile.TemporaryDirectory() as scratch:
         prefix = install(Path(scratch))
         libraries = library_directory(prefix)
