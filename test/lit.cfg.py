@@ -24,13 +24,19 @@ config.environment["VK_DRIVER_FILES"] = os.environ["VK_DRIVER_FILES"]
 config.environment["VK_INSTANCE_LAYERS"] = "VK_LAYER_KHRONOS_validation"
 config.environment["VK_LAYER_SETTINGS_PATH"] = config.test_source_root
 
-# The SDK's tools and validation layer go before Debian's.
+# The SDK's tools and validation layer replace Debian's.
 layers = [os.path.join(parameters["build"], "share", "vulkan", "explicit_layer.d")]
 if sdk := parameters["sdk"]:
     config.available_features.add("sdk")
     config.environment["PATH"] = os.path.join(sdk, "bin") + os.pathsep + config.environment["PATH"]
     layers.append(os.path.join(config.test_exec_root, "validation"))
-config.environment["VK_ADD_LAYER_PATH"] = os.pathsep.join(layers)
+    # That layer needs a newer C++ library than the one that a program would load first.
+    config.environment["LD_PRELOAD"] = os.path.join(sdk, "lib", "libstdc++.so.6")
+    config.environment["VK_LAYER_CHECK_SHADERS_CACHING"] = "0"
+else:
+    config.environment["VK_LAYER_DISABLES"] = (
+        "VK_VALIDATION_FEATURE_DISABLE_SHADER_VALIDATION_CACHE_EXT")
+config.environment["VK_LAYER_PATH" if sdk else "VK_ADD_LAYER_PATH"] = os.pathsep.join(layers)
 
 pocl = os.path.join(parameters["build"], "external", "pocl", "etc", "OpenCL", "vendors")
 config.environment["OCL_ICD_VENDORS"] = pocl

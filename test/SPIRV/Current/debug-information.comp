@@ -1,9 +1,15 @@
 #version 460
 #extension GL_EXT_shader_explicit_arithmetic_types : require
-// RUN: %compare %s --env vulkan1.3 --debug
+// SwiftShader crashes on glslang's debug information, whatever the types.
+// RUN: %compare %s --env vulkan1.3 --debug --no-swiftshader
 // RUN: %compare %S/../layouts.comp --env vulkan1.3 --debug --no-swiftshader
 // RUN: %compare %S/../workgroup.comp --env vulkan1.3 --debug --no-swiftshader
-// RUN: %compare %S/../addresses.comp --env vulkan1.3 --debug --no-swiftshader
+//
+// Buffer references make forward references, which spirv-val takes and the validation layer does not.
+// RUN: glslangValidator -V --quiet -gVS --target-env vulkan1.3 %S/../addresses.comp -o %t.spv
+// RUN: spvfit %t.spv --target-env vulkan1.3 -o %t.fitted.spv 2>&1 | count 0
+// RUN: env -u VK_INSTANCE_LAYERS run-shader llvmpipe %t.spv > %t.want
+// RUN: env -u VK_INSTANCE_LAYERS run-shader llvmpipe %t.fitted.spv | cmp - %t.want
 //
 // A report names the lines that debug information gives.
 // RUN: glslangValidator -V --quiet -gVS --target-env vulkan1.3 %s -o %t.spv

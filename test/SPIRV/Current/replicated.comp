@@ -17,7 +17,7 @@ void main() {
   copies[i & 3] += 1;
   wide[i][0].xyz = u64vec3(0x100000003ul) * u64vec3(v);
   wide[i][1] = u64vec4(copies[0], copies[1], copies[2], copies[3]);
-  wide[i][2].xyz = u64vec3(allGiven) + v;
+  wide[i][2].xyz = u64vec3(allGiven + uint16_t(v)) + v;
   bytes[i] += u8vec4(uint8_t(v));
   halves[i] = f16vec2(float16_t(uint8_t(v))) * f16vec2(0.5hf);
   words[i] ^= uvec2(uint(v));

@@ -33,6 +33,7 @@ inline vk::Device createWithAllFeatures(vk::PhysicalDevice physical) {
   using namespace vk;
   link(PhysicalDeviceVulkan11Features());
   link(PhysicalDeviceVulkan12Features());
+  auto &vulkan12 = *static_cast<PhysicalDeviceVulkan12Features *>(features.pNext);
   link(PhysicalDeviceVulkan13Features());
   enable("VK_KHR_8bit_storage");
   enable("VK_KHR_deferred_host_operations");
@@ -55,6 +56,11 @@ inline vk::Device createWithAllFeatures(vk::PhysicalDevice physical) {
        "VK_EXT_shader_replicated_composites");
 #endif
   physical.getFeatures2(&features);
+  // Not every device allows these together with robustBufferAccess.
+  vulkan12.setDescriptorBindingUniformBufferUpdateAfterBind(false)
+      .setDescriptorBindingStorageBufferUpdateAfterBind(false)
+      .setDescriptorBindingUniformTexelBufferUpdateAfterBind(false)
+      .setDescriptorBindingStorageTexelBufferUpdateAfterBind(false);
 
   const float priority = 1;
   const DeviceQueueCreateInfo queue({}, 0, 1, &priority);

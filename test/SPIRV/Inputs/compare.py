@@ -66,6 +66,7 @@ def main():
     parser.add_argument("--also", action="append", default=[], help="another set of capabilities")
     parser.add_argument("--no-swiftshader", action="store_true", help="it lacks something else")
     parser.add_argument("--offer", default="", help="the layer's setting `features`")
+    parser.add_argument("--emulate", default="all", help="the layer's setting `emulate`")
     parser.add_argument("--mode", action="append", default=[], help="an argument of run-shader")
     options = parser.parse_args()
 
@@ -90,10 +91,10 @@ def main():
         device = "llvmpipe" if capabilities or options.no_swiftshader else "SwiftShader"
         fitted = [rewrite(module, options.env, capabilities) for module in modules]
         check(f"with '{capabilities}'", run(device, fitted), want)
-    forced = {**LAYERS, "SPVFIT_LAYER_EMULATE": "all", "SPVFIT_LAYER_FEATURES": options.offer}
+    offered = {**LAYERS, "SPVFIT_LAYER_FEATURES": options.offer}
+    forced = {**offered, "SPVFIT_LAYER_EMULATE": options.emulate}
     check("emulated by force", run("llvmpipe", modules, forced), want)
     if not options.no_swiftshader:
-        offered = {**LAYERS, "SPVFIT_LAYER_FEATURES": options.offer}
         check("through the layer", run("SwiftShader", modules, offered), want)
 
 
