@@ -56,6 +56,10 @@ if(NOT SPVFIT_RUNTIME_ONLY)
 endif()
 install(FILES README.md LICENSE TYPE DOC)
 
+set(usesSystemTools FALSE)
+if(SPVFIT_VALIDATOR AND NOT SPVFIT_BUNDLED_LIBRARY)
+  set(usesSystemTools TRUE)
+endif()
 configure_package_config_file(cmake/spvfitConfig.cmake.in ${generated}/spvfitConfig.cmake
   INSTALL_DESTINATION ${packageDirectory})
 write_basic_package_version_file(${generated}/spvfitConfigVersion.cmake

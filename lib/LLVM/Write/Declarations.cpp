@@ -50,7 +50,8 @@ Id Declarations::declareConstant(Constant &value) {
   if (isa<UndefValue, ConstantAggregateZero, ConstantPointerNull, ConstantTargetNone>(value)) {
     opcode = spv::OpConstantNull;
   } else if (valueType->isVectorTy() || valueType->isAggregateType()) {
-    opcode = spv::OpConstantComposite;
+    // An address is a specialization constant, and so is what holds one.
+    opcode = value.needsRelocation() ? spv::OpSpecConstantComposite : spv::OpConstantComposite;
     for (unsigned i = 0; Constant *member = value.getAggregateElement(i); ++i)
       operands.emplace_back(constant(*member));
   } else if (valueType->isIntegerTy(1)) {
