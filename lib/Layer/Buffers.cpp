@@ -6,6 +6,8 @@
 #include "Layer.h"
 #include "NewerVulkan.h"
 
+// A format that the header does not know must not end the program.
+#define VULKAN_HPP_ASSERT(condition) static_cast<void>(0)
 #include <vulkan/vulkan_format_traits.hpp>
 
 #include <array>

@@ -61,11 +61,11 @@ Status legalize(Module &module, StringRef parameters) {
 /// The command has a writer of its own, but a pass leaves that to LLVM's back end.
 void warnOfStoredAddresses(const Module &module) {
   for (const GlobalVariable &table : module.globals())
-    if (table.hasInitializer() &&
-        any_of(table.getInitializer()->operand_values(), IsaPred<AddOperator>))
+    if (table.hasInitializer() && table.getInitializer()->needsRelocation() &&
+        !table.getName().starts_with("llvm."))
       module.getContext().diagnose(DiagnosticInfoGeneric(
           locationOf(table).render() + ": the initializer of '" + table.getName() +
-              "' points into the middle of a variable, for which LLVM's back end writes an "
+              "' holds an address, for which LLVM's back end writes an "
               "invalid module; use the spvfit command, or SPIRV-LLVM-Translator",
           DS_Warning));
 }
