@@ -6,6 +6,8 @@ if(SPVFIT_SDK AND EXISTS ${SPVFIT_SDK})
   set(SPIRV-Tools-opt_DIR ${SPVFIT_SDK}/lib/cmake/SPIRV-Tools-opt)
   set(Vulkan_INCLUDE_DIR ${SPVFIT_SDK}/include)
   set(SPVFIT_HAS_SDK ON)
+  # The assertions in its headers would name it in the installed programs.
+  add_compile_options($<$<CXX_COMPILER_ID:Clang,GNU>:-fmacro-prefix-map=${SPVFIT_SDK}=sdk>)
 endif()
 
 find_package(SPIRV-Headers REQUIRED CONFIG)

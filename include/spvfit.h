@@ -44,6 +44,14 @@ typedef enum SpvfitValidation {
   SPVFIT_VALIDATE_NOTHING = 2,
 } SpvfitValidation;
 
+/// How emulated f16 and bf16 compute.
+typedef enum SpvfitFloats {
+  /// Each operation rounds to nearest even, on every device. The default.
+  SPVFIT_FLOATS_EXACT = 0,
+  /// They may keep f32's precision between operations, and use the device's conversions.
+  SPVFIT_FLOATS_DEVICE = 1,
+} SpvfitFloats;
+
 /// A target, and the specialization constants to freeze.
 typedef struct SpvfitOptions SpvfitOptions;
 /// Words, reflection and diagnostics.
@@ -68,6 +76,7 @@ SPVFIT_API SpvfitStatus spvfitFreezeConstant(SpvfitOptions *options, uint32_t sp
 SPVFIT_API SpvfitStatus spvfitFreezeDefaults(SpvfitOptions *options);
 /// The default is SPVFIT_VALIDATE_INPUT_AND_OUTPUT.
 SPVFIT_API SpvfitStatus spvfitSetValidation(SpvfitOptions *options, SpvfitValidation validation);
+SPVFIT_API SpvfitStatus spvfitSetFloats(SpvfitOptions *options, SpvfitFloats floats);
 
 /// Whether the module uses what the target lacks, or is not SPIR-V. Cheaper than rewriting it.
 SPVFIT_API bool spvfitNeedsRewriting(const SpvfitOptions *options, const uint32_t *words,

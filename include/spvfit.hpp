@@ -58,6 +58,7 @@ public:
   bool setValidation(SpvfitValidation validation) {
     return check(spvfitSetValidation(get(), validation));
   }
+  bool setFloats(SpvfitFloats floats) { return check(spvfitSetFloats(get(), floats)); }
 
   bool needsRewriting(std::span<const uint32_t> words) const {
     return spvfitNeedsRewriting(handle.get(), words.data(), words.size());

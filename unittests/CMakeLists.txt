@@ -5,6 +5,8 @@ add_executable(spvfit-unittests
   Core/ActionTest.cpp
   Core/CostTest.cpp
   Core/ExpansionTest.cpp
+  Core/FloatArithmeticTest.cpp
+  Core/FloatFormatsTest.cpp
   Core/FloatTest.cpp
   Core/GraphTest.cpp
   Core/IntegerTest.cpp

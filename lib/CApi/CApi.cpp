@@ -92,6 +92,15 @@ SpvfitStatus spvfitSetValidation(SpvfitOptions *options, SpvfitValidation valida
   });
 }
 
+SpvfitStatus spvfitSetFloats(SpvfitOptions *options, SpvfitFloats floats) {
+  constexpr std::array choices{Floats::Exact, Floats::Device};
+  const auto index = static_cast<size_t>(floats);
+  return guarded(options != nullptr && index < choices.size(), [&] {
+    options->options.target.floats = choices[index];
+    return SPVFIT_SUCCESS;
+  });
+}
+
 SpvfitStatus spvfitSetTargetFromDevice(SpvfitOptions *options,
                                        PFN_vkGetInstanceProcAddr getProcAddr, VkInstance instance,
                                        uint32_t apiVersion, VkPhysicalDevice device) {
@@ -113,7 +122,14 @@ SpvfitStatus spvfitSetTargetFromDevice(SpvfitOptions *options,
           reinterpret_cast<PFN_vkGetPhysicalDeviceFeatures>(getProcAddr(
               instance, "vkGetPhysicalDeviceFeatures"))(device, &features.chain().features);
 
-        Target &target = options->options.target = targetForVersion(version);
+        if (version >= VK_API_VERSION_1_1)
+          features.readProperties(device,
+                                  reinterpret_cast<PFN_vkGetPhysicalDeviceProperties2>(
+                                      getProcAddr(instance, "vkGetPhysicalDeviceProperties2")));
+        Target &target = options->options.target;
+        const Floats floats = target.floats;
+        target = targetForVersion(version);
+        target.floats = floats;
         enableFeatures(target, features.enabled(), features.workgroupInt64Atomics() == VK_TRUE);
         target.limits = limitsOf(properties.limits);
         return SPVFIT_SUCCESS;

@@ -4,7 +4,15 @@ add_spvfit_library(Core
     OperationFacts.cpp
     Float/FloatConversion.cpp
     Float/FloatFields.cpp
+    Float/FloatOperation.cpp
+    Float/FloatOrder.cpp
     Float/FloatRemainder.cpp
+    Float/OtherFormats.cpp
+    Float/SmallArithmetic.cpp
+    Float/SmallFloats.cpp
+    Float/SoftArithmetic.cpp
+    Float/SoftDivision.cpp
+    Float/SoftFloat.cpp
     Graph/Expansion.cpp
     Graph/Fold.cpp
     Graph/Graph.cpp

@@ -2,8 +2,9 @@
 
 #include "spvfit/Core/Operation.h"
 
+#include "Core/Float/FloatOperation.h"
+#include "Core/Float/SmallFloats.h"
 #include "spvfit/Core/BitFields.h"
-#include "spvfit/Core/FloatRecipes.h"
 #include "spvfit/Core/Power.h"
 #include "spvfit/Core/Recipes.h"
 
@@ -23,7 +24,6 @@ std::vector<Integer> lower(const Operation &operation, std::span<const Integer> 
   const Integer &a = operands.front();
   const Integer &b = operands[operands.size() > 1 ? 1 : 0];
   const Integer &c = operands[std::min<size_t>(operands.size() - 1, 2)];
-  const Scalar from = operation.operand;
   const Scalar to = operation.result;
 
   switch (operation.op) {
@@ -76,7 +76,7 @@ std::vector<Integer> lower(const Operation &operation, std::span<const Integer> 
   case Op::CompareThreeWay:
     return {compareThreeWay(a, b, sign, to.width)};
   case Op::Select:
-    return {select(a.bit(0), b, c)};
+    return {selectNumber(a.bit(0), b, c, operation.operand)};
   case Op::Min:
     return {minimum(a, b, sign)};
   case Op::Max:
@@ -107,30 +107,7 @@ std::vector<Integer> lower(const Operation &operation, std::span<const Integer> 
     return results(multiplyChecked(a, b, sign));
   case Op::Resize:
     return {resize(a, to.width, sign)};
-  case Op::IntToFloat:
-    return {integerToFloat(a, sign, to, operation.rounding)};
-  case Op::FloatToInt:
-    return {floatToInteger(a, from, to.width, sign)};
-  case Op::FloatToIntSaturating:
-    return {floatToIntegerSaturating(a, from, to.width, sign)};
-  case Op::ConvertFloat:
-    return {convertFloat(a, from, to, operation.rounding)};
-  case Op::FloatNegate:
-    return {negateFloat(a)};
-  case Op::FloatAbs:
-    return {absoluteFloat(a)};
-  case Op::CopySign:
-    return {copySign(a, b)};
-  case Op::FloatClass:
-    return results(isInFloatClass(a, from, operation.floatClasses));
-  case Op::SplitExponent: {
-    const auto [fraction, exponent] = splitExponent(a, from);
-    return {fraction, resize(Integer(exponent), to.width, Signedness::Signed)};
-  }
-  case Op::ScaleExponent:
-    return {scaleByPowerOfTwo(a, from, b)};
-  case Op::FloatRem:
-    return {floatRemainder(a, b, from)};
+
   case Op::Negate:
     return {-a};
   case Op::Not:
@@ -149,10 +126,33 @@ std::vector<Integer> lower(const Operation &operation, std::span<const Integer> 
     return {resize(findLowestOne(a), to.width, Signedness::Signed)};
   case Op::FindHighestBit:
     return {resize(findHighestBit(a, sign), to.width, Signedness::Signed)};
+  case Op::IntToFloat:
+  case Op::FloatToInt:
+  case Op::FloatToIntSaturating:
+  case Op::ConvertFloat:
+  case Op::FloatNegate:
+  case Op::FloatAbs:
+  case Op::CopySign:
+  case Op::FloatClass:
+  case Op::SplitExponent:
+  case Op::ScaleExponent:
+  case Op::FloatRem:
   case Op::FloatArithmetic:
+  case Op::FloatAdd:
+  case Op::FloatSub:
+  case Op::FloatMul:
+  case Op::FloatDiv:
+  case Op::FloatFma:
+  case Op::FloatSqrt:
+  case Op::FloatCompare:
+  case Op::FloatMinNumber:
+  case Op::FloatMaxNumber:
+  case Op::FloatMin:
+  case Op::FloatMax:
+  case Op::RoundToWhole:
     break;
   }
-  return {};
+  return lowerFloatOperation(operation, operands);
 }
 
 } // namespace spvfit

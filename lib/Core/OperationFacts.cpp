@@ -83,7 +83,21 @@ OperationFacts factsOf(Op op) {
   case Op::FloatNegate:
   case Op::FloatAbs:
   case Op::FloatArithmetic:
+  case Op::FloatSqrt:
+  case Op::RoundToWhole:
     return floats(1, OnNumbers);
+  case Op::FloatAdd:
+  case Op::FloatSub:
+  case Op::FloatMul:
+  case Op::FloatDiv:
+  case Op::FloatCompare:
+  case Op::FloatMinNumber:
+  case Op::FloatMaxNumber:
+  case Op::FloatMin:
+  case Op::FloatMax:
+    return floats(2, OnNumbers);
+  case Op::FloatFma:
+    return floats(3, OnNumbers);
   case Op::FloatToIntSaturating:
   case Op::FloatClass:
   case Op::SplitExponent:

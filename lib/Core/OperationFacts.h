@@ -34,6 +34,9 @@ struct OperationFacts {
 
 OperationFacts factsOf(Op op);
 
+/// The operations of IEEE 754 that round once.
+constexpr bool isBasicArithmetic(Op op) { return op >= Op::FloatAdd && op <= Op::FloatSqrt; }
+
 /// For each result, its lanes. An operand with one lane serves every lane.
 std::vector<Lanes> lowerLanes(const Operation &operation, std::span<const Lanes> operands);
 

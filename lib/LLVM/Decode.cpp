@@ -19,6 +19,7 @@ struct Row {
   Op op;
 
   Signedness signedness = Signedness::Unsigned;
+  Rounding rounding = Rounding::NearestEven;
 };
 
 constexpr auto opcodeRows = std::to_array<Row>({
@@ -46,6 +47,11 @@ constexpr auto opcodeRows = std::to_array<Row>({
     {Instruction::FPExt, Op::ConvertFloat},
     {Instruction::FNeg, Op::FloatNegate},
     {Instruction::FRem, Op::FloatRem},
+    {Instruction::FAdd, Op::FloatAdd},
+    {Instruction::FSub, Op::FloatSub},
+    {Instruction::FMul, Op::FloatMul},
+    {Instruction::FDiv, Op::FloatDiv},
+    {Instruction::FCmp, Op::FloatCompare},
 });
 
 constexpr auto predicateRows = std::to_array<Row>({
@@ -95,6 +101,21 @@ constexpr auto intrinsicRows = std::to_array<Row>({
     {Intrinsic::is_fpclass, Op::FloatClass},
     {Intrinsic::frexp, Op::SplitExponent},
     {Intrinsic::ldexp, Op::ScaleExponent},
+    {Intrinsic::fma, Op::FloatFma},
+    {Intrinsic::sqrt, Op::FloatSqrt},
+    {Intrinsic::minnum, Op::FloatMinNumber},
+    {Intrinsic::maxnum, Op::FloatMaxNumber},
+    {Intrinsic::minimumnum, Op::FloatMinNumber},
+    {Intrinsic::maximumnum, Op::FloatMaxNumber},
+    {Intrinsic::minimum, Op::FloatMin},
+    {Intrinsic::maximum, Op::FloatMax},
+    {Intrinsic::roundeven, Op::RoundToWhole},
+    {Intrinsic::rint, Op::RoundToWhole},
+    {Intrinsic::nearbyint, Op::RoundToWhole},
+    {Intrinsic::trunc, Op::RoundToWhole, {}, Rounding::TowardZero},
+    {Intrinsic::ceil, Op::RoundToWhole, {}, Rounding::Up},
+    {Intrinsic::floor, Op::RoundToWhole, {}, Rounding::Down},
+    {Intrinsic::round, Op::RoundToWhole, {}, Rounding::NearestAway},
 });
 
 constexpr auto reductionRows = std::to_array<Row>({
@@ -121,7 +142,11 @@ std::optional<Operation> lookUp(std::span<const Row> rows, unsigned key,
   const std::optional<Scalar> to = tryScalarOf(result);
   if (!from || !to)
     return std::nullopt;
-  return Operation{row->op, row->signedness, *from, *to};
+  Operation operation{row->op, row->signedness, *from, *to, row->rounding};
+  if (const auto *compare = dyn_cast<FCmpInst>(&instruction))
+    operation.relations = static_cast<uint8_t>(compare->getPredicate());
+  operation.mayKeepPrecision = isa<FPTruncInst>(instruction) && instruction.hasAllowContract();
+  return operation;
 }
 
 Operation decodeRoundedConversion(const Instruction &call) {

@@ -31,6 +31,8 @@ constexpr auto rows = std::to_array<Row>({
     {"spvfit.convert.", "Fcuu"},
     {"spvfit.subgroup.query", "uu"},
     {"spvfit.subgroup.op.", "AAuu"},
+    {"spvfit.halves.pack", "uh"},
+    {"spvfit.halves.unpack", "hu"},
 });
 
 std::optional<DeviceCall> kindOf(const Function &function) {
@@ -48,6 +50,8 @@ bool hasValidConstants(const CallInst &call, DeviceCall kind) {
   switch (kind) {
   case DeviceCall::WorkDimensions:
   case DeviceCall::MulHigh:
+  case DeviceCall::PackHalves:
+  case DeviceCall::UnpackHalves:
     return true;
   case DeviceCall::Barrier:
     return isIn(0, 0, LocalFence | GlobalFence);

@@ -42,6 +42,7 @@ bool fits(const Type *type, char letter, const Type *main) {
   case 'b': return hasLanes() && type->isIntOrIntVectorTy(main->getScalarSizeInBits());
   case 'w': return hasLanes() && type->isIntOrIntVectorTy(2 * main->getScalarSizeInBits());
   case 'm': return fits(type, 'n', main) || type->isIntegerTy(32);
+  case 'h': return type->getScalarType()->isFloatTy() && laneCount(type) == 2;
   case 'v': return type->isVoidTy();
   case 'p': return type->isPointerTy();
   case 't': return type->isIntegerTy(1);

@@ -57,6 +57,8 @@ VKAPI_ATTR void VKAPI_CALL getFeatures2(VkPhysicalDevice physical,
       emulated.shaderBFloat16DotProduct = emulated.shaderBFloat16Type;
       emulated.shaderBFloat16CooperativeMatrix = VK_FALSE;
     }
+    if (link->sType == Float8Features::type && !offer.isNative(Capability::Float8EXT))
+      reinterpret_cast<Float8Features &>(*link).shaderFloat8CooperativeMatrix = VK_FALSE;
   }
 }
 
@@ -67,7 +69,7 @@ bool isExtensionStructure(VkStructureType type) {
          type == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES ||
          type == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES ||
          type == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES ||
-         type == BFloat16Features::type;
+         type == BFloat16Features::type || type == Float8Features::type;
 }
 
 /// Rewritten shaders have atomics of Device scope, which needs a feature of its own once the
@@ -103,6 +105,12 @@ Target environmentOf(VkPhysicalDevice physical) {
                                                      : targetForVersion(version);
   target.limits = limitsOf(properties.limits);
   target.isDevice = true;
+  target.floats = instance.settings.floats;
+  VulkanFeatures features;
+  features.linkExtensions(driverExtensions(physical));
+  features.readProperties(physical, SPVFIT_NEXT(instance, vkGetPhysicalDeviceProperties2));
+  if (features[Capability::SignedZeroInfNanPreserve] == VK_TRUE)
+    target.enable(Capability::SignedZeroInfNanPreserve);
   return target;
 }
 

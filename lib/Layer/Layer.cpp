@@ -71,7 +71,8 @@ VKAPI_ATTR VkResult VKAPI_CALL createInstance(const VkInstanceCreateInfo *info,
 
   auto instance = std::make_shared<Instance>(
       Instance{*handle, getProcAddr, application.apiVersion, std::move(*settings)});
-  for (const char *name : {"vkDestroyInstance", "vkGetPhysicalDeviceProperties"})
+  for (const char *name :
+       {"vkDestroyInstance", "vkGetPhysicalDeviceProperties", "vkGetPhysicalDeviceProperties2"})
     instance->functions[name] = getProcAddr(*handle, name);
   for (const Hook &hook : featureHooks())
     instance->functions[hook.name] = getProcAddr(*handle, hook.name);

@@ -44,7 +44,8 @@ Extensions emulatedExtensions() {
   Extensions extensions;
   for (Capability capability : allCapabilities())
     if (const std::string_view name = factsOf(capability).vulkanExtension.name;
-        !name.empty() && !lists(extensions, name))
+        !name.empty() && !lists(extensions, name) &&
+        factsOf(capability).subject.kind != Subject::Kind::FloatMode)
       std::ranges::copy(name, extensions.emplace_back(VkExtensionProperties{{}, 1}).extensionName);
   return extensions;
 }

@@ -32,7 +32,8 @@ struct Request {
       if (target.has(capability))
         key.append(" ").append(capabilityName(capability));
     key.append(" " + std::to_string(target.limits.workgroupBytes) +
-               (target.hasDeviceScope ? "" : " no-device-scope"));
+               (target.hasDeviceScope ? "" : " no-device-scope") +
+               (target.floats == Floats::Device ? " device-floats" : ""));
   }
 
   void specialize(const VkSpecializationInfo &info) {

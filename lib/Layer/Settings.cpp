@@ -74,6 +74,8 @@ Result<Capabilities> capabilitiesNamed(std::string_view name) {
   const Result<Capability> capability = parseCapability(name);
   if (!capability)
     return capability.error();
+  if (factsOf(*capability).subject.kind == Subject::Kind::FloatMode)
+    return Diagnostic{std::string(name) + " is a property of the driver, which cannot be changed"};
   if (*capability == Capability::Int64Atomics)
     return Capabilities{Capability::BufferInt64Atomics, Capability::WorkgroupInt64Atomics};
   return Capabilities{*capability};
@@ -105,12 +107,14 @@ Status setEmulate(const std::string &value, Settings &settings) {
   return Success{};
 }
 
-/// Exact results are among those that `device` allows.
-Status setFloats(const std::string &value, Settings &) {
+Status setFloats(const std::string &value, Settings &settings) {
   const std::vector<std::string> items = itemsOf(value);
-  if (items.empty() || (items.size() == 1 && (items[0] == "exact" || items[0] == "device")))
-    return Success{};
-  return Diagnostic{"'" + value + "' is neither exact nor device"};
+  const Result<Floats> floats =
+      items.empty() ? Floats::Exact : parseFloats(items.size() == 1 ? items.front() : value);
+  if (!floats)
+    return floats.error();
+  settings.floats = *floats;
+  return Success{};
 }
 
 Status setCache(const std::string &value, Settings &settings) {

@@ -22,6 +22,7 @@ struct Settings {
   /// Emulated although the driver has them.
   Capabilities forced;
   std::string cacheDirectory;
+  Floats floats = Floats::Exact;
 };
 
 /// `chain` is that of the VkInstanceCreateInfo.

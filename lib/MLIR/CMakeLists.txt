@@ -20,6 +20,7 @@ add_spvfit_library(MLIR
     Prepare/ControlFlow.cpp
     Prepare/EliminateIndex.cpp
     Prepare/ExpandArithmetic.cpp
+    Prepare/ExpandFloats.cpp
     Prepare/ExpandVectors.cpp
     Prepare/FlattenAccesses.cpp
     Prepare/FlattenMemory.cpp

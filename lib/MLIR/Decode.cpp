@@ -14,6 +14,7 @@ struct Row {
   Op op;
   Signedness signedness = Signedness::Unsigned;
   unsigned floatClasses = 0;
+  Rounding rounding = Rounding::NearestEven;
 };
 
 /// A comparison is found by its predicate.
@@ -53,6 +54,16 @@ constexpr auto rows = std::to_array<Row>({
     {"arith.truncf", Op::ConvertFloat},
     {"arith.negf", Op::FloatNegate},
     {"arith.remf", Op::FloatRem},
+    {"arith.addf", Op::FloatAdd},
+    {"arith.subf", Op::FloatSub},
+    {"arith.mulf", Op::FloatMul},
+    {"arith.divf", Op::FloatDiv},
+    {"arith.cmpf", Op::FloatCompare},
+    {"arith.minnumf", Op::FloatMinNumber},
+    {"arith.maxnumf", Op::FloatMaxNumber},
+    {"arith.minimumf", Op::FloatMin},
+    {"arith.maximumf", Op::FloatMax},
+    {"vector.fma", Op::FloatFma},
     {"eq", Op::Equal},
     {"ne", Op::NotEqual},
     {"ult", Op::Less},
@@ -68,6 +79,13 @@ constexpr auto rows = std::to_array<Row>({
     {"math.ctpop", Op::CountOnes},
     {"math.ctlz", Op::CountLeadingZeros},
     {"math.cttz", Op::CountTrailingZeros},
+    {"math.fma", Op::FloatFma},
+    {"math.sqrt", Op::FloatSqrt},
+    {"math.roundeven", Op::RoundToWhole},
+    {"math.trunc", Op::RoundToWhole, {}, {}, Rounding::TowardZero},
+    {"math.ceil", Op::RoundToWhole, {}, {}, Rounding::Up},
+    {"math.floor", Op::RoundToWhole, {}, {}, Rounding::Down},
+    {"math.round", Op::RoundToWhole, {}, {}, Rounding::NearestAway},
     {"math.absf", Op::FloatAbs},
     {"math.copysign", Op::CopySign},
     {"math.isnan", Op::FloatClass, {}, llvm::fcNan},
@@ -76,10 +94,11 @@ constexpr auto rows = std::to_array<Row>({
     {"math.isnormal", Op::FloatClass, {}, llvm::fcNormal},
 });
 
-Rounding roundingOf(Operation *op) {
-  auto narrowing = dyn_cast<arith::TruncFOp>(op);
-  if (!narrowing || !narrowing.getRoundingmodeAttr())
-    return Rounding::NearestEven;
+Rounding roundingOf(arith::TruncFOp narrowing) {
+  // Upstream's lowering takes the exponent, as the specification of block scales does.
+  if (!narrowing.getRoundingmodeAttr())
+    return scalarOf(narrowing.getType()).kind == FloatKind::ExponentOnly ? Rounding::TowardZero
+                                                                         : Rounding::NearestEven;
   switch (narrowing.getRoundingmodeAttr().getValue()) {
   case arith::RoundingMode::downward:
     return Rounding::Down;
@@ -87,9 +106,25 @@ Rounding roundingOf(Operation *op) {
     return Rounding::Up;
   case arith::RoundingMode::toward_zero:
     return Rounding::TowardZero;
-  default: // checkInput refuses ties away from zero.
-    return Rounding::NearestEven;
+  case arith::RoundingMode::to_nearest_away:
+    return Rounding::NearestAway;
+  case arith::RoundingMode::to_nearest_even:
+    break;
   }
+  return Rounding::NearestEven;
+}
+
+uint8_t relationsOf(arith::CmpFPredicate predicate) {
+  // The ordered predicates come first, then the same with IsUnordered but for the last two.
+  constexpr auto ordered =
+      std::to_array<uint8_t>({0, IsEqual, IsGreater, IsGreater | IsEqual, IsLess, IsLess | IsEqual,
+                              IsLess | IsGreater, IsLess | IsGreater | IsEqual});
+  if (predicate == arith::CmpFPredicate::UNO)
+    return IsUnordered;
+  const auto index = static_cast<size_t>(predicate);
+  if (index < ordered.size())
+    return ordered[index];
+  return ordered[std::min(index - (ordered.size() - 1), ordered.size() - 1)] | IsUnordered;
 }
 
 } // namespace
@@ -101,12 +136,22 @@ std::optional<spvfit::Operation> decode(Operation *op) {
   const auto *row = std::ranges::find(rows, name, &Row::name);
   if (row == rows.end() || !isLanewise(op))
     return std::nullopt;
-  return spvfit::Operation{row->op,
-                           row->signedness,
-                           scalarOf(op->getOperands().back().getType()),
-                           scalarOf(op->getResult(0).getType()),
-                           roundingOf(op),
-                           row->floatClasses};
+  spvfit::Operation operation{row->op,
+                              row->signedness,
+                              scalarOf(op->getOperands().back().getType()),
+                              scalarOf(op->getResult(0).getType()),
+                              row->rounding,
+                              row->floatClasses};
+  if (auto comparison = dyn_cast<arith::CmpFOp>(op))
+    operation.relations = relationsOf(comparison.getPredicate());
+  if (auto narrowing = dyn_cast<arith::TruncFOp>(op)) {
+    operation.rounding = roundingOf(narrowing);
+    operation.isPrecise = narrowing.getRoundingmode().has_value();
+    operation.mayKeepPrecision =
+        bitEnumContainsAll(narrowing.getFastmath().value_or(arith::FastMathFlags::none),
+                           arith::FastMathFlags::contract);
+  }
+  return operation;
 }
 
 gpu::AllReduceOperation encodeReduction(GroupOp op) {
@@ -141,6 +186,13 @@ SubgroupOperation decodeSubgroup(Operation *op) {
   for (GroupOp kind : {Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax})
     if (reduction && !operation.type.isFloat() && encodeReduction(kind) == reduction.getOp())
       operation.op = kind;
+  using Kind = gpu::AllReduceOperation;
+  for (auto [kind, floatOp] :
+       {std::pair(Kind::ADD, Op::FloatAdd), std::pair(Kind::MUL, Op::FloatMul),
+        std::pair(Kind::MINNUMF, Op::FloatMinNumber), std::pair(Kind::MAXNUMF, Op::FloatMaxNumber),
+        std::pair(Kind::MINIMUMF, Op::FloatMin), std::pair(Kind::MAXIMUMF, Op::FloatMax)})
+    if (reduction && operation.type.isFloat() && kind == reduction.getOp())
+      operation.floatOp = floatOp;
   return operation;
 }
 

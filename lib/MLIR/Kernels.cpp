@@ -40,6 +40,7 @@ Target completeTarget(const Request &request, const spirv::TargetEnv &environmen
   target.maxPushConstantBytes = request.target.maxPushConstantBytes;
   target.limits = request.target.limits;
   target.isDevice = request.target.isDevice;
+  target.floats = request.target.floats;
   for (Capability capability : allCapabilities()) {
     const auto named = spirv::symbolizeCapability(capabilityName(capability));
     if (request.areCapabilitiesGiven ? request.target.has(capability)
@@ -119,9 +120,12 @@ void restoreArguments(FunctionOpInterface kernel, ArrayRef<Type> sourceTypes,
                       const Options &options) {
   Block &entry = kernel.front();
   Builder b(kernel.getLoc(), &entry.front());
-  for (auto [position, type] : enumerate(sourceTypes)) {
-    if (!tryScalarOf(type))
+  for (auto [position, given] : enumerate(sourceTypes)) {
+    if (!tryScalarOf(given))
       continue;
+    // LLVM has no smaller floats than these.
+    const unsigned width = scalarOf(given).width;
+    const Type type = width < 16 ? withElement(given, b.getIntegerType(width)) : given;
     const Value argument = entry.insertArgument(position, type, kernel.getLoc());
     // LLVM's vectors have rank 1.
     if (isa<VectorType>(type))

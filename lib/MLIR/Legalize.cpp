@@ -126,6 +126,7 @@ LogicalResult prepare(Operation *scope, const Options &options) {
     return failure();
   mergeNarrowStores(scope, options);
   expandArithmetic(scope, options);
+  expandFloats(scope, options.target);
   // What is left of a size that nothing reads must not be taken for an unknown operation.
   eraseUnused(collect(scope));
   if (failed(eliminateIndex(scope, options)))

@@ -44,6 +44,10 @@ private:
     if (!target)
       return target.error();
     request.target = *target;
+    const Result<Floats> kind = parseFloats(floats);
+    if (!kind)
+      return kind.error();
+    request.target.floats = *kind;
     for (const std::string &name : capabilities) {
       const Result<Capability> capability = parseCapability(name);
       if (!capability)
@@ -58,6 +62,8 @@ private:
   ListOption<std::string> capabilities{
       *this, "capabilities",
       llvm::cl::desc("Such as Int64,Int8; by default from spirv.target_env")};
+  Option<std::string> floats{*this, "floats", llvm::cl::desc("exact or device"),
+                             llvm::cl::init("exact")};
   Option<unsigned> indexWidth{*this, "index-width", llvm::cl::desc("32 or 64")};
 };
 

@@ -33,6 +33,8 @@ void mergeNarrowStores(Operation *scope, const Options &options);
 
 /// Rewrites arithmetic that is neither the core's nor the device's.
 void expandArithmetic(Operation *scope, const Options &options);
+/// The same for floats that the target lacks. It also moves to f32 what the core promotes.
+void expandFloats(Operation *scope, const Target &target);
 /// Leaves an index only as a cast, next to an operation that requires one.
 LogicalResult eliminateIndex(Operation *scope, const Options &options);
 /// Turns each scf.for whose counter the target lacks into an scf.while.

@@ -2,6 +2,8 @@
 
 #include "Support.h"
 
+#include "LLVM/FloatSemantics.h"
+
 #include <mlir/Dialect/SPIRV/IR/SPIRVEnums.h>
 
 namespace spvfit::mlirhost {
@@ -74,13 +76,10 @@ std::optional<Scalar> tryScalarOf(Type type) {
     type = vector.getElementType();
   if (type.isSignlessInteger() && !type.isInteger(0))
     return Scalar::integer(type.getIntOrFloatBitWidth());
-  if (type.isF16())
-    return Scalar::f16();
-  if (type.isBF16())
-    return Scalar::bf16();
   if (type.isF32())
     return Scalar::f32();
-  return type.isF64() ? std::optional(Scalar::f64()) : std::nullopt;
+  auto number = dyn_cast<FloatType>(type);
+  return number ? formatOf(number.getFloatSemantics()) : std::nullopt;
 }
 
 Scalar scalarOf(Type type) { return tryScalarOf(type).value_or(Scalar()); }

@@ -122,6 +122,9 @@ inline void replace(Operation *op, ValueRange results) {
   op->erase();
 }
 
+/// On an arith.extf or an arith.truncf: it only moves a value into or out of a loop's f32.
+constexpr StringLiteral carrierMark = "spvfit.carrier";
+
 } // namespace spvfit::mlirhost
 
 #endif // SPVFIT_LIB_MLIR_SUPPORT_H

@@ -29,6 +29,7 @@ add_spvfit_library(Rewrite
     Values/Computations.cpp
     Values/Decode.cpp
     Values/FloatModes.cpp
+    Values/SoftFloats.cpp
     Values/Subgroups.cpp
     Values/TypeMap.cpp
     Values/ValueMap.cpp

@@ -2,6 +2,7 @@
 
 #include "Limits.h"
 
+#include "Rewrite/Values/SoftFloats.h"
 #include "spvfit/Core/Limits.h"
 
 namespace spvfit::rewriter {
@@ -42,6 +43,10 @@ uint64_t Growth::estimateSize(OutputEstimate &estimate, const Instruction &instr
   if (isAccess && (places.isFlat(idAt(instruction, 0)) ||
                    (opcode == spv::OpCopyMemory && places.isFlat(idAt(instruction, 1)))))
     return estimate.ofMove(Scalar::integer(8), input.countScalars(input.accessedBy(instruction)));
+  if (hasSoftFormula(input, instruction))
+    for (const Shape &shape : shapesOf(instruction))
+      if (shape.scalar == Scalar::f64() && !shape.isNative)
+        return SoftFloats::estimateSize(shape);
   uint64_t size = 1;
   for (const Shape &shape : instruction.type ? shapesOf(instruction) : std::vector<Shape>())
     if (shape.scalar.width != 0)

@@ -107,7 +107,9 @@ void Output::finish() {
   });
 
   const auto isOurs = [&](const Instruction &instruction) { return mayRemove(instruction); };
-  spirv::removeDeadInstructions(module, isOurs);
+  do
+    spirv::removeDeadInstructions(module, isOurs);
+  while (spirv::removeUncalledFunctions(module, input.module.functions.size()));
   spirv::narrowLoads(builder, [&](const Instruction &load) {
     return load.result.value >= input.module.bound || input.typeOf(load.result).scalar.width == 64;
   });

@@ -7,6 +7,7 @@
 #include "Limits.h"
 #include "Memory/WorkgroupMemory.h"
 #include "Rewrite/Checks.h"
+#include "Rewrite/Values/FloatModes.h"
 #include "Rewriter.h"
 #include "spvfit/SPIRV/Parse.h"
 
@@ -56,8 +57,11 @@ Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOpti
     return status.error();
 
   rewriter::Input input(std::move(parsed->module));
-  rewriter::Job job(input, target);
-  rewriter::Scope functions(job, {});
+  Target asAllowed = target;
+  if (rewriter::demandsExactHalves(input))
+    asAllowed.floats = Floats::Exact;
+  rewriter::Job job(input, asAllowed);
+  rewriter::Scope functions(job, graphTraitsFor(asAllowed));
   rewriter::Rewriter host(functions);
   const bool fits = !isExtended && host.fits();
   if (Report *report = options.report) {

@@ -57,7 +57,7 @@ Result<Rewritten> Rewriter::run() {
                       "Shader64BitIndexingEXT needs a target that has all of its types"};
   if (Status status = visitGlobals(); !status)
     return status.error();
-  if (Status status = fitFloatModes(input, target, builder); !status)
+  if (Status status = fitFloatModes(input, target, builder, job.result.warnings); !status)
     return status.error();
   if (Status status = Growth(scope).check(); !status)
     return status.error();

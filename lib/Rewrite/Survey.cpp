@@ -4,6 +4,7 @@
 
 #include "Capabilities.h"
 #include "Core/Target/Capabilities.h"
+#include "Rewrite/Values/SoftFloats.h"
 #include "Values/Decode.h"
 #include "spvfit/SPIRV/Tools.h"
 
@@ -71,6 +72,10 @@ ReportEntry Survey::describe(const Instruction &instruction, const Location &loc
   else if (opcode == spv::OpLoad || opcode == spv::OpStore || opcode == spv::OpCopyMemory)
     noteAccess(entry, instruction);
   entry.isDivision = divides(opcode);
+  if (const std::optional<Operation> operation = decodeOperation(input, instruction))
+    entry.computesWith(report.target, *operation);
+  else if (entry.needs.contains(Capability::Float64))
+    entry.isSoftwareFloat = hasSoftFormula(input, instruction);
   if (needsWordOperands(input, instruction))
     entry.lacksInstruction = report.hasForbiddenInstructions = true;
   return entry;

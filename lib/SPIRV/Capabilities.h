@@ -16,6 +16,7 @@ namespace spvfit::spirv {
 namespace declarable {
 using namespace spv;
 using newer::CapabilityBFloat16TypeKHR;
+using newer::CapabilityFloat8EXT;
 } // namespace declarable
 
 /// What a module declares for it: CapabilityMax if nothing.

@@ -18,6 +18,14 @@ template <typename Visit> void forEachList(Module &module, Visit visit) {
       visit(block.instructions);
 }
 
+template <typename Predicate> void removeAnnotationsOf(Module &module, Predicate isGone) {
+  for (Instructions *section : {&module.debug, &module.annotations})
+    std::erase_if(*section, [&](const Instruction &instruction) {
+      return !instruction.operands.empty() && instruction.operands[0].isId &&
+             isGone(instruction.operands[0].id());
+    });
+}
+
 using Computation = std::tuple<spv::Op, Id, Id>;
 
 /// What the instruction computes, by the opcode of its extended form.
@@ -122,11 +130,33 @@ void removeDeadInstructions(Module &module,
       return unreached[instruction.result.value] != nullptr;
     });
   });
-  for (Instructions *section : {&module.debug, &module.annotations})
-    std::erase_if(*section, [&](const Instruction &instruction) {
-      return !instruction.operands.empty() && instruction.operands[0].isId &&
-             unreached[instruction.operands[0].word] != nullptr;
-    });
+  removeAnnotationsOf(module, [&](Id target) { return unreached[target.value] != nullptr; });
+}
+
+bool removeUncalledFunctions(Module &module, size_t first) {
+  std::vector<bool> isCalled(module.bound);
+  forEachList(module, [&](const Instructions &instructions) {
+    for (const Instruction &instruction : instructions)
+      if (instruction.opcode == spv::OpFunctionCall)
+        isCalled[instruction.operands.at(0).word] = true;
+  });
+  std::vector<bool> isRemoved(module.bound);
+  const auto removed =
+      std::ranges::remove_if(module.functions.begin() + static_cast<ptrdiff_t>(first),
+                             module.functions.end(), [&](const Function &function) {
+                               if (isCalled[function.id().value])
+                                 return false;
+                               isRemoved[function.id().value] = true;
+                               for (const Block &block : function.blocks)
+                                 for (const Instruction &instruction : block.instructions)
+                                   isRemoved[instruction.result.value] = true;
+                               return true;
+                             });
+  if (removed.empty())
+    return false;
+  module.functions.erase(removed.begin(), removed.end());
+  removeAnnotationsOf(module, [&](Id target) { return isRemoved[target.value]; });
+  return true;
 }
 
 void narrowLoads(Builder &builder, const std::function<bool(const Instruction &)> &mayTouch) {

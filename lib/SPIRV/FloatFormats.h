@@ -26,6 +26,8 @@ inline constexpr auto floatFormats = std::to_array<FloatFormat>({
     {Scalar::f32()},
     {Scalar::f64()},
     {Scalar::bf16(), newer::FPEncodingBFloat16KHR},
+    {Scalar::f8E4M3FN(), newer::FPEncodingFloat8E4M3EXT},
+    {Scalar::f8E5M2(), newer::FPEncodingFloat8E5M2EXT},
 });
 
 inline std::optional<uint32_t> encodingOf(Scalar format) {

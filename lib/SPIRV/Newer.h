@@ -32,6 +32,7 @@ constexpr auto OpFreezeKHR = static_cast<spv::Op>(5159);
 constexpr auto OpTypeVectorIdEXT = static_cast<spv::Op>(5288);
 constexpr auto OpArithmeticFenceEXT = static_cast<spv::Op>(6145);
 
+constexpr auto CapabilityFloat8EXT = static_cast<spv::Capability>(4212);
 constexpr auto CapabilityUntypedPointersKHR = static_cast<spv::Capability>(4473);
 constexpr auto CapabilityBFloat16TypeKHR = static_cast<spv::Capability>(5116);
 constexpr auto CapabilityCooperativeVectorNV = static_cast<spv::Capability>(5394);
@@ -42,6 +43,11 @@ constexpr auto CapabilityFloatControls2 = static_cast<spv::Capability>(6029);
 
 constexpr auto StorageClassHitObjectAttributeEXT = static_cast<spv::StorageClass>(5411);
 constexpr uint32_t FPEncodingBFloat16KHR = 0;
+constexpr uint32_t FPEncodingFloat8E4M3EXT = 4214;
+constexpr uint32_t FPEncodingFloat8E5M2EXT = 4215;
+constexpr auto DecorationSaturatedToLargestFloat8NormalConversionEXT =
+    static_cast<spv::Decoration>(4216);
+constexpr uint32_t FPFastMathModeAllowContractMask = 0x10000;
 
 constexpr auto ExecutionModeFPFastMathDefault = static_cast<spv::ExecutionMode>(6028);
 // NOLINTEND(readability-identifier-naming, clang-analyzer-optin.core.EnumCastOutOfRange)

@@ -3,7 +3,9 @@
 // Builtin variables, subgroup operations and the other device calls.
 
 #include "ShaderWriter.h"
+
 #include "spvfit/LLVM/DeviceCalls.h"
+#include <spirv/unified1/GLSL.std.450.h>
 
 using namespace llvm;
 
@@ -75,6 +77,12 @@ void ShaderWriter::writeDeviceCall(CallInst &call) {
     break;
   case DeviceCall::Subgroup:
     writeSubgroupOperation(call);
+    break;
+  case DeviceCall::PackHalves:
+    define(call, spv::OpExtInst, extended(GLSLstd450PackHalf2x16, call.args()));
+    break;
+  case DeviceCall::UnpackHalves:
+    define(call, spv::OpExtInst, extended(GLSLstd450UnpackHalf2x16, call.args()));
     break;
   case DeviceCall::Convert: // Legalization leaves none.
     break;

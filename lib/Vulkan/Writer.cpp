@@ -9,6 +9,9 @@
 
 using namespace llvm;
 
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
 namespace spvfit {
 namespace {
 
@@ -22,6 +25,32 @@ void declareEntryPoint(spirv::Module &module, const KernelInfo &kernel,
   const auto [x, y, z] = kernel.requiredWorkgroupSize.value_or(WorkgroupSize{1, 1, 1});
   module.executionModes.push_back(
       {spv::OpExecutionMode, {}, {}, {function.id, spv::ExecutionModeLocalSize, x, y, z}});
+}
+
+/// Whether it, or a function that it calls, computes with f32 and has not waived special values.
+bool needsSpecialValues(const Function &function, const DenseMap<const Function *, bool> &callees) {
+  return any_of(instructions(function), [&](const Instruction &instruction) {
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    if (call != nullptr && !isa<IntrinsicInst>(call))
+      return callees.lookup(call->getCalledFunction());
+    if (!isa<FPMathOperator>(instruction) || isa<PHINode, SelectInst>(instruction) ||
+        !instruction.getOperand(0)->getType()->getScalarType()->isFloatTy())
+      return false;
+    const FastMathFlags flags = instruction.getFastMathFlags();
+    return !flags.noNaNs() || !flags.noInfs() || !flags.noSignedZeros();
+  });
+}
+
+void preserveSpecialValues(spirv::Builder &builder, Id entryPoint) {
+  constexpr unsigned coreSinceMinor = 4;
+  builder.requireCapability(spv::CapabilitySignedZeroInfNanPreserve);
+  if (builder.module.minorVersion < coreSinceMinor)
+    builder.requireExtension("SPV_KHR_float_controls");
+  builder.module.executionModes.push_back(
+      {spv::OpExecutionMode,
+       {},
+       {},
+       {entryPoint, spv::ExecutionModeSignedZeroInfNanPreserve, 32U}});
 }
 
 /// The builtin overrides the LocalSize of every entry point in the module.
@@ -54,6 +83,7 @@ Result<spirv::Words> writeVulkanSpirv(Module &module, const Reflection &reflecti
   if (!functions)
     return functions.error();
   WrittenFunctions written;
+  DenseMap<const Function *, bool> keepSpecialValues;
   for (Function *function : *functions) {
     const auto kernel =
         std::ranges::find(reflection.kernels, function->getName().str(), &KernelInfo::name);
@@ -65,6 +95,11 @@ Result<spirv::Words> writeVulkanSpirv(Module &module, const Reflection &reflecti
     written[function] = *result;
     if (info != nullptr)
       declareEntryPoint(output, *info, *result);
+    const bool keeps = target.has(Capability::SignedZeroInfNanPreserve) &&
+                       needsSpecialValues(*function, keepSpecialValues);
+    keepSpecialValues[function] = keeps;
+    if (keeps && info != nullptr)
+      preserveSpecialValues(builder, result->id);
   }
   removeLeftovers(output);
   spirv::narrowLoads(builder, [](const spirv::Instruction &) { return true; });

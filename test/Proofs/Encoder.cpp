@@ -4,6 +4,22 @@
 
 namespace spvfit::proofs {
 
+/// Z3 gives its one NaN no particular bits, and a device's is quiet.
+static Term bitsOfFloat(const Term &value) {
+  const unsigned fractionBits = value.get_sort().fpa_sbits() - 1;
+  const Term bits = value.mk_to_ieee_bv();
+  const Term quietNan = z3::lshr(z3::shl(~constantLike(bits, 0), fractionBits), 1);
+  return z3::ite(value.mk_is_nan(), quietNan, bits);
+}
+
+/// As a device that flushes the subnormals of f16.
+static Term convertedOnDevice(const Term &bits, Scalar from, Scalar to) {
+  const Term value = asFloat(bits, from);
+  const Term result = z3::fpa_to_fpa(value, floatSort(bits.ctx(), to));
+  const Term zero = joined({bits.ctx().bv_val(0, to.width - 1), bitsOf(bits, from.width - 1, 1)});
+  return z3::ite(value.mk_is_subnormal() || result.mk_is_subnormal(), zero, bitsOfFloat(result));
+}
+
 const Term *Encoder::emit(Node node, std::span<const Term *const> operands) {
   Terms values;
   for (const Term *operand : operands)
@@ -32,6 +48,8 @@ Terms Encoder::unroll(const Routine &routine, Terms arguments) {
     for (Node result : routine.results)
       results.push_back(body.encode(result));
   }
+  for (size_t i = 0; routine.isGuarded && i < results.size(); ++i)
+    results[i] = z3::ite(arguments.back() != 0, results[i], arguments[i]);
   return results;
 }
 
@@ -115,6 +133,20 @@ Term Encoder::translate(Node node, const Terms &operands) {
     return (asFloat(a, Scalar::f32()) * asFloat(b, Scalar::f32())).mk_to_ieee_bv();
   case Opcode::FloatDiv:
     return (asFloat(a, Scalar::f32()) / asFloat(validDivisor(b), Scalar::f32())).mk_to_ieee_bv();
+  case Opcode::FloatSqrt:
+    return bitsOfFloat(z3::sqrt(asFloat(a, Scalar::f32()), context.fpa_rounding_mode()));
+  case Opcode::RoundedAdd:
+    return bitsOfFloat(asFloat(a, Scalar::f32()) + asFloat(b, Scalar::f32()));
+  case Opcode::RoundedMul:
+    return bitsOfFloat(asFloat(a, Scalar::f32()) * asFloat(b, Scalar::f32()));
+  case Opcode::RoundEven:
+    return bitsOfFloat(z3::round_fpa_to_closest_integer(asFloat(a, Scalar::f32())));
+  case Opcode::PackHalves:
+    return joined({convertedOnDevice(a, Scalar::f32(), Scalar::f16()),
+                   convertedOnDevice(b, Scalar::f32(), Scalar::f16())});
+  case Opcode::UnpackHalf:
+    return convertedOnDevice(bitsOf(a, 16 * node.operand(1).immediate(), 16), Scalar::f16(),
+                             Scalar::f32());
   case Opcode::Call:
     callResults[node.id()] = unroll(node.routine(), operands);
     return none;

@@ -27,14 +27,17 @@ cl::opt<std::string> defaultParameters("spvfit-parameters", cl::init("capabiliti
 Result<Target> parseParameters(StringRef parameters) {
   StringRef environment = "opencl2.2";
   StringRef capabilities;
+  StringRef floats = "exact";
   for (StringRef parameter : split(parameters, ';')) {
     if (parameter.consume_front("target-env="))
       environment = parameter;
     else if (parameter.consume_front("capabilities="))
       capabilities = parameter;
+    else if (parameter.consume_front("floats="))
+      floats = parameter;
     else if (!parameter.empty())
       return Diagnostic{"unknown parameter '" + parameter.str() +
-                        "'; choose from target-env capabilities"};
+                        "'; choose from target-env capabilities floats"};
   }
   Result<Target> target = Target::forEnvironment(environment);
   if (!target)
@@ -42,6 +45,10 @@ Result<Target> parseParameters(StringRef parameters) {
   for (StringRef name : split(capabilities, '+'))
     if (const Status status = target->enable(name); !status)
       return status.error();
+  const Result<Floats> kind = parseFloats(floats);
+  if (!kind)
+    return kind.error();
+  target->floats = *kind;
   return target;
 }
 

@@ -36,6 +36,7 @@ DeviceInfo describe(vk::PhysicalDevice device) {
   VulkanFeatures features;
   features.linkExtensions(extensionsOf(device, vkEnumerateDeviceExtensionProperties));
   vkGetPhysicalDeviceFeatures2(device, &features.chain());
+  features.readProperties(device, vkGetPhysicalDeviceProperties2);
   info.capabilities = features.enabled();
   info.hasWorkgroupInt64Atomics = features.workgroupInt64Atomics() == VK_TRUE;
   info.pushConstantBytes = properties.limits.maxPushConstantsSize;

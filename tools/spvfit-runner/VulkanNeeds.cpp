@@ -72,6 +72,11 @@ std::vector<Features> allFeatures() {
        "VK_KHR_shader_bfloat16",
        neverCore,
        {spirv::newer::CapabilityBFloat16TypeKHR}},
+      {Float8Features::type,
+       sizeof(Float8Features),
+       "VK_EXT_shader_float8",
+       neverCore,
+       {spirv::newer::CapabilityFloat8EXT}},
   };
 }
 

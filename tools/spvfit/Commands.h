@@ -37,6 +37,7 @@ private:
   std::string profile;
   std::string environment;
   std::vector<std::string> capabilities;
+  std::string floats = "exact";
 };
 
 /// The inputs, the target, and the flags of the front ends.

@@ -42,6 +42,12 @@ TargetFlags::TargetFlags(CLI::App &app) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->group(group);
+  app.add_option("--floats", floats,
+                 "exact: emulated f16 and bf16 round after each operation; device: they may keep "
+                 "f32's precision, which is far quicker")
+      ->type_name("KIND")
+      ->capture_default_str()
+      ->group(group);
 }
 
 Status TargetFlags::resolve(CompileOptions &options) const {
@@ -59,6 +65,10 @@ Status TargetFlags::resolve(CompileOptions &options) const {
   for (const std::string &name : capabilities)
     if (Status status = target->enable(name); !status)
       return status;
+  const Result<Floats> kind = parseFloats(floats);
+  if (!kind)
+    return kind.error();
+  target->floats = *kind;
   options.target = *target;
   return Success{};
 }

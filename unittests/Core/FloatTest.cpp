@@ -2,7 +2,7 @@
 //
 // The float recipes, interpreted, against APFloat.
 
-#include "TestSupport.h"
+#include "FloatSupport.h"
 #include "spvfit/Core/FloatRecipes.h"
 
 #include <gtest/gtest.h>
@@ -12,44 +12,18 @@
 namespace spvfit::testing {
 namespace {
 
-using llvm::APFloat;
-using llvm::RoundingMode;
-
 constexpr std::array formats{Scalar::f16(), Scalar::bf16(), Scalar::f32(), Scalar::f64()};
 constexpr std::array widths{1U,  4U,  8U,  16U, 17U,  24U,  25U,  31U,
                             32U, 33U, 64U, 65U, 128U, 129U, 1024U};
 constexpr std::array signednesses{Signedness::Unsigned, Signedness::Signed};
-constexpr std::array<std::pair<Rounding, RoundingMode>, 4> roundings{{
-    {Rounding::NearestEven, RoundingMode::NearestTiesToEven},
-    {Rounding::TowardZero, RoundingMode::TowardZero},
-    {Rounding::Up, RoundingMode::TowardPositive},
-    {Rounding::Down, RoundingMode::TowardNegative},
-}};
-
-const llvm::fltSemantics &semanticsOf(Scalar format) {
-  if (format.width == 16)
-    return format == Scalar::f16() ? APFloat::IEEEhalf() : APFloat::BFloat();
-  return format.width == 32 ? APFloat::IEEEsingle() : APFloat::IEEEdouble();
-}
 
 class FloatRecipes : public ::testing::Test {
 protected:
-  /// At or beside a midpoint between two shorter numbers, half of the time.
-  APInt nearTie(unsigned width) {
-    APInt value = sampler.integer(width);
-    if (sampler.below(2) != 0)
-      return value;
-    const unsigned position = sampler.below(width);
-    value.clearLowBits(position);
-    value.setBit(position);
-    return value + sampler.below(3) - 1;
-  }
-
   /// Every 16-bit value in turn; for wider formats, exponents near the middle.
   APInt floatBits(Scalar format, unsigned round) {
     if (format.width == 16)
       return {16, round * 40503 % 65536};
-    APInt bits = nearTie(format.width);
+    APInt bits = nearTie(sampler, format.width);
     if (round % 3 != 0) {
       const unsigned spread = round % 3 == 1 ? 30 : std::min(format.bias(), 160U);
       bits.insertBits(format.bias() - spread + sampler.below(2 * spread), format.fractionBits(),
@@ -59,15 +33,7 @@ protected:
   }
 
   std::optional<APInt> run(const Integer &input, const APInt &value, const Integer &result) {
-    Interpreter interpreter;
-    assign(interpreter, input, value, sampler);
-    return valueOf(interpreter, result);
-  }
-
-  /// Any NaN stands for any other.
-  static bool isSame(const std::optional<APInt> &actual, const APFloat &expected) {
-    return actual && (expected.isNaN() ? APFloat(expected.getSemantics(), *actual).isNaN()
-                                       : *actual == expected.bitcastToAPInt());
+    return testing::run({&input, 1}, {&value, 1}, result, sampler);
   }
 
   Sampler sampler;
@@ -82,7 +48,8 @@ TEST_F(FloatRecipes, IntegersRoundOnce) {
           const Integer input = Integer::input(graph, width);
           const Integer result = integerToFloat(input, signedness, format, rounding);
           for (unsigned round = 0; round < 500; ++round) {
-            const APInt value = nearTie(width).ashr(sampler.below(2) * sampler.below(width));
+            const APInt value =
+                nearTie(sampler, width).ashr(sampler.below(2) * sampler.below(width));
             APFloat expected(semanticsOf(format));
             expected.convertFromAPInt(value, signedness == Signedness::Signed, mode);
             ASSERT_TRUE(isSame(run(input, value, result), expected))

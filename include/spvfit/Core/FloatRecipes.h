@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Operations on the bits of floats. They use integer arithmetic wherever a
-// device could round or flush, so the results are the same everywhere.
+// device could round or flush, so the results are the same everywhere. The one
+// exception is arithmetic on subnormal bf16, which is as the device's f32.
 
 #ifndef SPVFIT_CORE_FLOATRECIPES_H
 #define SPVFIT_CORE_FLOATRECIPES_H
@@ -21,6 +22,9 @@ Integer floatToIntegerSaturating(const Integer &bits, Scalar format, unsigned wi
                                  Signedness signedness);
 Integer convertFloat(const Integer &bits, Scalar from, Scalar to,
                      Rounding rounding = Rounding::NearestEven);
+
+/// Clamps to the finite range of `to`, which must be smaller. A NaN stays.
+Integer clampToFormat(const Integer &bits, Scalar format, Scalar to);
 
 // Signs, classes and exponents.
 
@@ -44,6 +48,23 @@ SplitFloat splitExponent(const Integer &bits, Scalar format);
 Integer scaleByPowerOfTwo(const Integer &bits, Scalar format, const Integer &exponent);
 
 // Arithmetic.
+
+/// These five round once, with subnormals, in integers. A NaN result may be any NaN.
+Integer addFloats(const Integer &a, const Integer &b, Scalar format, Rounding rounding);
+Integer multiplyFloats(const Integer &a, const Integer &b, Scalar format, Rounding rounding);
+Integer fusedMultiplyAdd(const Integer &a, const Integer &b, const Integer &c, Scalar format,
+                         Rounding rounding);
+Integer divideFloats(const Integer &a, const Integer &b, Scalar format, Rounding rounding);
+Integer squareRootOfDouble(const Integer &a, Rounding rounding);
+
+Integer roundToWhole(const Integer &bits, Scalar format, Rounding rounding);
+
+/// `relations` is a mask of FloatRelation.
+Node compareFloats(const Integer &a, const Integer &b, Scalar format, unsigned relations);
+
+/// With -0 below +0. If one operand is a NaN, the result is that one or the other, as asked.
+Integer extremeFloat(const Integer &a, const Integer &b, Scalar format, bool isMaximum,
+                     bool passesNan);
 
 /// C's fmod, which never rounds.
 Integer floatRemainder(const Integer &dividend, const Integer &divisor, Scalar format);

@@ -9,7 +9,9 @@
 #ifndef SPVFIT_CORE_GRAPH_H
 #define SPVFIT_CORE_GRAPH_H
 
+#include "spvfit/Core/Type.h"
 #include <array>
+
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -55,6 +57,15 @@ enum class Opcode : uint8_t {
   FloatDiv,
   Call, ///< Runs a routine. Only Result nodes read it.
   Result,
+  FloatSqrt, ///< An estimate like the four above, with twice the error.
+  /// These three are IEEE 754's, on any f32 bits, and never fused or reordered. An inexact result
+  /// may be either neighbour, and a subnormal may be flushed.
+  RoundedAdd,
+  RoundedMul,
+  RoundEven,
+  /// The device's conversions of f16, which round as it likes and may flush subnormals.
+  PackHalves, ///< Two f32s to the low and the high half of a word.
+  UnpackHalf, ///< A word, and a constant that is 1 for its high half.
 };
 
 /// Vulkan allows 2.5 for a division, OpenCL's embedded profile 3, and both 1 for the rest.
@@ -116,6 +127,8 @@ using Nodes = std::vector<Node>;
 struct GraphTraits {
   bool hasBitReverse = true;
   bool hasFloats = true;
+  bool hasHalfPacking = false;
+  Floats floats = Floats::Exact;
 };
 
 class Graph {
@@ -137,6 +150,9 @@ public:
   bool hasBitReverse;
   /// Small words and SPIR-V's specialization constants have none; then division uses integers.
   bool hasFloats;
+  GraphTraits traits() const {
+    return {hasBitReverse, hasFloats, hasHalfPacking && hasFloats, floats};
+  }
 
   Node word(uint32_t value);
   Node flag(bool value);
@@ -158,6 +174,9 @@ public:
   /// trip's results are the leading parameters of the next.
   Nodes repeat(const std::string &name, unsigned trips, const Nodes &arguments,
                const RoutineBody &body);
+  /// The branch, for rare cases: as `call` if the flag is set. Otherwise the results are the
+  /// leading arguments. The body must be defined for any arguments all the same.
+  Nodes callIf(Node flag, const std::string &name, Nodes arguments, const RoutineBody &body);
 
 private:
   friend class Node;
@@ -190,8 +209,11 @@ private:
   Node constant(uint32_t value, bool isFlag);
   uint32_t defineRoutine(const std::string &name, unsigned trips, size_t numParameters,
                          const RoutineBody &body);
+  Nodes appendCall(uint32_t index, const Nodes &arguments);
 
   unsigned width;
+  bool hasHalfPacking;
+  Floats floats;
   std::vector<Entry> entries;
   std::vector<uint32_t> operandIds;
   std::vector<Slot> table;
@@ -212,6 +234,8 @@ struct Routine {
   Graph graph;
   Nodes parameters;
   Nodes results;
+  /// If the last parameter is zero, nothing runs and the results are the leading parameters.
+  bool isGuarded = false;
 };
 
 inline Opcode Node::opcode() const { return owner->entries[index].opcode; }

@@ -12,6 +12,15 @@ namespace spvfit {
 
 enum class Signedness : uint8_t { Unsigned, Signed };
 
+/// An f16 or a bf16 as the f32 that it is computed in.
+struct WideFloat {
+  Node bits;
+  /// Of the small format.
+  uint8_t exponentBits = 0;
+  /// False if the f32 has more precision than that format.
+  bool isRounded = true;
+};
+
 /// Little-endian words. The bits of the top word above `width` are arbitrary
 /// ("dirty"). A recipe that can see them asks for `extendedWords`, which costs
 /// nothing when the graph already knows that they are clean.
@@ -54,6 +63,10 @@ public:
   Node bit(unsigned position) const;
   /// A word of copies of the sign bit.
   Node signWord() const;
+
+  /// The same number, where a recipe has it as an f32 too. Whatever makes new words drops it, and
+  /// hosts emit only the form that something reads.
+  WideFloat wide;
 
 private:
   unsigned bitWidth = 0;

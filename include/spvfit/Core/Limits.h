@@ -47,7 +47,7 @@ public:
 
 private:
   const Target &target;
-  std::map<std::tuple<Op, unsigned, unsigned>, uint64_t> recipeSizes;
+  std::map<std::tuple<Op, std::string, std::string>, uint64_t> recipeSizes;
   std::set<std::string> countedRoutines;
 };
 

@@ -72,8 +72,20 @@ enum class Op : uint8_t {
   ExtractField, ///< Takes a base, an offset and a count.
   FindLowestOne,
   FindHighestBit,
-  /// Any other arithmetic on floats, comparisons and math functions too. It has no recipe.
+  /// Any arithmetic on floats that has no name here, such as a math function. It has no recipe.
   FloatArithmetic,
+  FloatAdd,
+  FloatSub,
+  FloatMul,
+  FloatDiv,
+  FloatFma,
+  FloatSqrt,
+  FloatCompare,
+  FloatMinNumber, ///< These two give the operand that is not a NaN. All four put -0 below +0.
+  FloatMaxNumber,
+  FloatMin, ///< These two pass a NaN on.
+  FloatMax,
+  RoundToWhole,
 };
 
 /// Of integers.
@@ -81,6 +93,9 @@ constexpr bool isDivision(Op op) {
   return op == Op::Div || op == Op::Rem || op == Op::FloorDiv || op == Op::FloorMod ||
          op == Op::CeilDiv;
 }
+
+/// The same bits as in LLVM's predicates.
+enum FloatRelation : uint8_t { IsEqual = 1, IsGreater = 2, IsLess = 4, IsUnordered = 8 };
 
 struct Operation {
   Op op;
@@ -97,6 +112,14 @@ struct Operation {
   bool isRoundingExplicit = false;
   /// The source is an instruction of SPIR-V, so a device that has its types has it.
   bool isSpirvInstruction = false;
+  /// For FloatCompare: the mask of FloatRelation for which it is true.
+  uint8_t relations = 0;
+  /// A conversion gives the largest finite value for any that is larger.
+  bool saturates = false;
+  /// These two matter only with Floats::Device. The source demands that the result is rounded, or
+  /// the conversion only ends a promoted operation and need not round at all.
+  bool isPrecise = false;
+  bool mayKeepPrecision = false;
 };
 
 /// Whether the target has an instruction for the operation, at these types.
@@ -104,11 +127,15 @@ struct Operation {
 bool isNative(const Target &target, const Operation &operation);
 
 /// The format that arithmetic in `format` is done in; each result is then rounded back. f32 has
-/// over twice the precision of f16 and bf16, so for + - * / and sqrt that equals one rounding.
+/// over twice the precision of the smaller formats, so for + - * / and sqrt that equals one
+/// rounding.
 Scalar arithmeticFormat(const Target &target, Scalar format);
 
-/// Refuses arithmetic in a float type that cannot be emulated exactly.
+/// Refuses Op::FloatArithmetic in a type that no wider one can stand in for.
 Status checkFloatArithmetic(const Target &target, Scalar type);
+
+/// What recipes may use on the target.
+GraphTraits graphTraitsFor(const Target &target);
 
 /// Appends the operation's recipe to its operands' graph.
 std::vector<Integer> lower(const Operation &operation, std::span<const Integer> operands);

@@ -33,6 +33,7 @@ struct ReportEntry {
   void usesAtomic(const Target &target, unsigned bits, StorageClass storage = StorageClass::Buffer);
   void usesSubgroup(const Target &target, Scalar element);
   void usesOperation(const Target &target, const Operation &operation);
+  void computesWith(const Target &target, const Operation &operation);
 
   bool lacksType() const { return !needs.empty() || hasForeignType; }
   /// Whether a plain access became atomics.
@@ -54,6 +55,8 @@ struct ReportEntry {
   unsigned count = 1;
   Cost cost = {};
   bool namesLackingTypes = false;
+  /// It computes with f64 in software.
+  bool isSoftwareFloat = false;
 };
 
 struct Report {

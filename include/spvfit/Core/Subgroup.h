@@ -36,6 +36,23 @@ Status checkSubgroupReduction(GroupOp op, GroupExtent extent, unsigned width, un
 /// for carries, so with 32-bit words it is exact for up to 256 invocations.
 Integer reduceInSubgroup(GroupOp op, const Integer &value, const WordReduction &reduce);
 
+/// What a scan by shuffles asks of its host.
+struct Shuffles {
+  /// This invocation's number in its subgroup, which is below 128.
+  Node invocation;
+  /// Emits the OR of a word over the active invocations of the subgroup, or of the cluster.
+  WordExchange unite;
+  std::function<Node(Node word, Node invocation)> shuffle;
+};
+
+enum class GroupResult : uint8_t { Total, InclusivePrefix, ExclusivePrefix };
+
+/// For an operation that no reduction of words computes, such as a sum of doubles. `combine` gets
+/// the lower invocations' value first.
+Integer scanByShuffles(const Integer &value, const Integer &identity, GroupResult result,
+                       const std::function<Integer(const Integer &, const Integer &)> &combine,
+                       const Shuffles &host);
+
 } // namespace spvfit
 
 #endif // SPVFIT_CORE_SUBGROUP_H

@@ -34,6 +34,8 @@ struct ApiTraits {
   bool hasStorageFeatures;
   bool hasBitReverse;
   unsigned longestVector;
+  /// GLSL's PackHalf2x16 and UnpackHalf2x16.
+  bool hasHalfPacking = false;
 };
 
 /// The SPIR-V capabilities that are about types, and the features of Vulkan that refine them.
@@ -58,11 +60,17 @@ enum class Capability : uint8_t {
   SubgroupExtendedTypes,
   /// bf16 can be held and converted, and is still computed with in f32.
   BFloat16TypeKHR,
+  /// The same for f8E4M3FN and f8E5M2.
+  Float8EXT,
+  /// A kernel may ask that f32 arithmetic keeps -0, infinities and NaNs.
+  SignedZeroInfNanPreserve,
 };
 
 std::span<const Capability> allCapabilities();
 std::string_view capabilityName(Capability capability);
 Result<Capability> parseCapability(std::string_view name);
+/// "exact" or "device".
+Result<Floats> parseFloats(std::string_view name);
 
 enum class StorageClass : uint8_t { Buffer, Uniform, PushConstant, Workgroup, Private };
 
@@ -122,6 +130,7 @@ public:
   bool isDevice = false;
   /// False where Vulkan's memory model is enabled without its Device scope.
   bool hasDeviceScope = true;
+  Floats floats = Floats::Exact;
 
 private:
   explicit Target(const Environment &environment);

@@ -36,6 +36,8 @@ enum class DeviceCall : uint8_t {
   /// (value, i32 spv::Op, i32 operand), for a legal scalar and an OpGroupNonUniform opcode. A
   /// shuffle's operand picks the lane. A reduction's is its constant cluster size, or 0.
   Subgroup,
+  PackHalves,   ///< i32 (<2 x float>): GLSL's PackHalf2x16, on Vulkan only.
+  UnpackHalves, ///< <2 x float> (i32), likewise.
 };
 
 enum Fence : uint8_t { LocalFence = 1, GlobalFence = 2 };

@@ -26,6 +26,16 @@ struct BFloat16Features {
   VkBool32 shaderBFloat16CooperativeMatrix = VK_FALSE;
 };
 
+/// VkPhysicalDeviceShaderFloat8FeaturesEXT, likewise.
+struct Float8Features {
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the registry's number.
+  static constexpr auto type = static_cast<VkStructureType>(1000567000);
+  VkStructureType sType = type;
+  void *pNext = nullptr;
+  VkBool32 shaderFloat8 = VK_FALSE;
+  VkBool32 shaderFloat8CooperativeMatrix = VK_FALSE;
+};
+
 using FeatureVisitor = std::function<void(Capability, VkBool32 &)>;
 /// Visits each field that stands for a capability, in a structure of any type.
 void forEachFeatureField(VkBaseOutStructure &structure, const FeatureVisitor &visit);
@@ -53,6 +63,8 @@ public:
   VkPhysicalDeviceFeatures2 &chain() { return core; }
   /// Adds the structures of those of a device's extensions that no version of Vulkan includes.
   void linkExtensions(std::span<const VkExtensionProperties> listed);
+  /// Reads the capability that is a property, and so needs no enabling. Call linkExtensions first.
+  void readProperties(VkPhysicalDevice device, PFN_vkGetPhysicalDeviceProperties2 getProperties);
   VkBool32 &operator[](Capability capability);
   /// Int64Atomics is two features: the one above for buffers, and this.
   VkBool32 &workgroupInt64Atomics() { return atomic64.shaderSharedInt64Atomics; }
@@ -72,6 +84,8 @@ private:
   VkPhysicalDeviceShaderAtomicInt64Features atomic64{};
   VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroupTypes{};
   BFloat16Features bfloat16;
+  Float8Features float8;
+  VkPhysicalDeviceFloatControlsProperties floatControls{};
 };
 
 } // namespace spvfit

@@ -16,6 +16,10 @@ namespace spvfit::spirv {
 void removeDeadInstructions(Module &module,
                             const std::function<bool(const Instruction &)> &mayRemove);
 
+/// Removes the functions from `first` on that nothing calls, likewise. Returns whether there were
+/// any, as that may leave more to remove.
+bool removeUncalledFunctions(Module &module, size_t first);
+
 /// OpIAddCarry, OpISubBorrow and OpUMulExtended also give the plain result, so
 /// an OpIAdd, OpISub or OpIMul of the same operands in their block can go. Given
 /// `mayTouch`, only the instructions that it accepts take part.

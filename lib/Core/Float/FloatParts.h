@@ -9,7 +9,7 @@
 
 namespace spvfit {
 
-/// Every Integer here is as wide as the format.
+/// Every Integer here is as wide as the format. What is not a number is as in IEEE 754.
 struct FloatParts {
   FloatParts(Integer bits, Scalar format) : bits(std::move(bits)), format(format) {}
 
@@ -29,6 +29,8 @@ struct FloatParts {
   Integer smallestNormal() const { return bits.mask(format.fractionBits(), 1); }
   Integer infinity() const { return bits.mask(format.fractionBits(), format.exponentBits); }
   Integer quietBit() const { return bits.mask(format.fractionBits() - 1, 1); }
+  Integer nan() const { return infinity() | quietBit(); }
+  Integer one() const { return bits.constant(uint64_t{format.bias()} << format.fractionBits()); }
 
   Integer bits;
   Scalar format;
@@ -44,6 +46,10 @@ inline Integer placedExponent(Node exponent, Scalar format, unsigned width) {
   return placed(Integer(exponent), format.fractionBits(), width);
 }
 
+constexpr bool isNearest(Rounding rounding) {
+  return rounding == Rounding::NearestEven || rounding == Rounding::NearestAway;
+}
+
 /// For the directed modes: whether an inexact magnitude grows.
 inline Node roundsAway(Rounding rounding, Node isNegative) {
   if (rounding == Rounding::TowardZero)
@@ -57,14 +63,24 @@ inline Integer shiftRightRounding(const Integer &magnitude, Node shift, Rounding
                                   Node isNegative) {
   const Integer one = magnitude.constant(1);
   const Integer lost = shiftLeft(one, shift) - one;
-  const Integer nudge =
-      rounding == Rounding::NearestEven
-          ? shiftRight(lost, shift.constant(1)) + (shiftRight(magnitude, shift) & one)
-          : select(roundsAway(rounding, isNegative), lost, magnitude.constant(0));
+  Integer nudge = select(roundsAway(rounding, isNegative), lost, magnitude.constant(0));
+  if (isNearest(rounding))
+    nudge = shiftRight(lost, shift.constant(1)) +
+            (rounding == Rounding::NearestEven ? shiftRight(magnitude, shift) & one : one);
   return shiftRight(magnitude + nudge, shift);
 }
 
-inline Node minimumWord(Node a, uint32_t b) { return select(below(a, b), a, b); }
+/// The magnitude that a finite value too large for the format rounds to.
+inline Integer overflowMagnitude(Scalar format, Rounding rounding, Node isNegative) {
+  Integer infinity =
+      Integer::mask(isNegative.graph(), format.width, format.fractionBits(), format.exponentBits);
+  if (isNearest(rounding))
+    return infinity;
+  return select(roundsAway(rounding, isNegative), infinity, infinity - infinity.constant(1));
+}
+
+template <typename Word> Node minimumWord(Node a, Word b) { return select(below(a, b), a, b); }
+template <typename Word> Node maximumWord(Node a, Word b) { return select(below(a, b), b, a); }
 
 } // namespace spvfit
 

@@ -66,7 +66,7 @@ Integer floatRemainder(const Integer &dividend, const Integer &divisor, Scalar f
   const Integer magnitude =
       shiftLeft(rest, shift) + placedExponent(b.exponent - 1 - shift, format, format.width);
   const Integer reduced = x.sign() | select(isZero(rest), rest, magnitude);
-  return select(~x.isFinite() | y.isNan() | isByZero, x.infinity() | x.quietBit(),
+  return select(~x.isFinite() | y.isNan() | isByZero, x.nan(),
                 select(less(x.magnitude(), y.magnitude()), dividend, reduced));
 }
 

@@ -66,7 +66,18 @@ Node foldAnd(Node a, Node b) {
   return source.isSame(a) ? Node() : source & b;
 }
 
+/// Two halves that are converted apart and then joined are one instruction.
+Node foldHalves(Node low, Node high) {
+  auto isOneHalf = [](Node node) { return node.is(PackHalves) && node.operand(1).isConstant(0); };
+  if (!isOneHalf(low) || !hasConstantRight(high, Shl) || rightValue(high) != 16 ||
+      !isOneHalf(high.operand(0)))
+    return {};
+  return low.graph().create(PackHalves, low.operand(0), high.operand(0).operand(0));
+}
+
 Node foldOr(Node a, Node b) {
+  if (const Node pair = a.is(PackHalves) ? foldHalves(a, b) : foldHalves(b, a))
+    return pair;
   if ((b.max() & ~a.min()) == 0)
     return a;
   const auto [left, leftMask] = asMasked(a);
@@ -210,6 +221,12 @@ Node fold(Opcode opcode, Node a, Node b, Node c) {
   case FloatDiv:
   case Call:
   case Result:
+  case FloatSqrt:
+  case RoundedAdd:
+  case RoundedMul:
+  case RoundEven:
+  case PackHalves:
+  case UnpackHalf:
     break;
   }
   return {};

@@ -43,7 +43,7 @@ bool allConstant(std::span<const Node> nodes) {
 
 Graph::Graph(unsigned wordBits, GraphTraits traits)
     : hasBitReverse(traits.hasBitReverse), hasFloats(traits.hasFloats && wordBits == 32),
-      width(wordBits) {}
+      width(wordBits), hasHalfPacking(traits.hasHalfPacking), floats(traits.floats) {}
 Graph::~Graph() = default;
 
 void Graph::growTable() {
@@ -147,8 +147,8 @@ uint32_t Graph::defineRoutine(const std::string &name, unsigned trips, size_t nu
   for (uint32_t index = 0; index < routines.size(); ++index)
     if (routines[index]->name == name)
       return index;
-  Routine &routine = *routines.emplace_back(
-      std::make_unique<Routine>(name, trips, width, GraphTraits{hasBitReverse, hasFloats}));
+  Routine &routine =
+      *routines.emplace_back(std::make_unique<Routine>(name, trips, width, traits()));
   for (size_t i = 0; i < numParameters; ++i)
     routine.parameters.push_back(routine.graph.input());
   routine.results = body(routine.parameters);
@@ -157,7 +157,22 @@ uint32_t Graph::defineRoutine(const std::string &name, unsigned trips, size_t nu
 
 Nodes Graph::repeat(const std::string &name, unsigned trips, const Nodes &arguments,
                     const RoutineBody &body) {
-  const uint32_t index = defineRoutine(name, trips, arguments.size(), body);
+  return appendCall(defineRoutine(name, trips, arguments.size(), body), arguments);
+}
+
+Nodes Graph::callIf(Node flag, const std::string &name, Nodes arguments, const RoutineBody &body) {
+  arguments.push_back(select(flag, 1, 0));
+  const uint32_t index = defineRoutine(name, 1, arguments.size(), [&](const Nodes &parameters) {
+    return body(Nodes(parameters.begin(), parameters.end() - 1));
+  });
+  routines[index]->isGuarded = true;
+  if (!flag.isConstant(0))
+    return appendCall(index, arguments);
+  arguments.resize(routines[index]->results.size());
+  return arguments;
+}
+
+Nodes Graph::appendCall(uint32_t index, const Nodes &arguments) {
   const Routine &routine = *routines[index];
 
   std::vector<uint32_t> key{index};
@@ -177,7 +192,8 @@ Nodes Graph::repeat(const std::string &name, unsigned trips, const Nodes &argume
   }
   const std::array call{append(Opcode::Call, false, arguments, index, {})};
   for (uint32_t position = 0; position < routine.results.size(); ++position)
-    results.push_back(append(Opcode::Result, false, call, position, {}));
+    results.push_back(append(Opcode::Result, false, call, position,
+                             routine.isGuarded ? KnownBits() : routine.results[position].known()));
   return results;
 }
 

@@ -2,7 +2,10 @@
 
 #include "spvfit/Core/Interpreter.h"
 
+#include "Core/Float/FloatConversion.h"
+
 #include <bit>
+#include <cmath>
 #include <cstdlib>
 
 namespace spvfit {
@@ -13,7 +16,15 @@ int64_t asSigned(uint32_t value, unsigned bits) {
 }
 
 float asFloat(uint64_t bits) { return std::bit_cast<float>(static_cast<uint32_t>(bits)); }
-uint32_t bitsOf(float value) { return std::bit_cast<uint32_t>(value); }
+/// CPUs differ in the NaNs that they make, and the output must not.
+uint32_t bitsOf(float value) {
+  return std::isnan(value) ? 0x7FC00000 : std::bit_cast<uint32_t>(value);
+}
+
+uint32_t converted(uint64_t bits, Scalar from, Scalar to) {
+  Graph graph;
+  return convertBits(Integer::constant(graph, from.width, bits), from, to).lowWord().immediate();
+}
 
 uint32_t reversed(uint64_t value, unsigned bits) {
   uint32_t result = 0;
@@ -61,6 +72,12 @@ bool isDefined(Opcode opcode, unsigned bits, uint32_t a, uint32_t b) {
   case Opcode::FloatMul:
   case Opcode::Call:
   case Opcode::Result:
+  case Opcode::FloatSqrt:
+  case Opcode::RoundedAdd:
+  case Opcode::RoundedMul:
+  case Opcode::RoundEven:
+  case Opcode::PackHalves:
+  case Opcode::UnpackHalf:
     break;
   }
   return true;
@@ -118,11 +135,22 @@ uint64_t apply(Opcode opcode, unsigned bits, uint64_t a, uint64_t b, uint64_t c)
   case Opcode::WordToFloat:
     return bitsOf(static_cast<float>(a));
   case Opcode::FloatAdd:
+  case Opcode::RoundedAdd:
     return bitsOf(asFloat(a) + asFloat(b));
   case Opcode::FloatMul:
+  case Opcode::RoundedMul:
     return bitsOf(asFloat(a) * asFloat(b));
   case Opcode::FloatDiv:
     return bitsOf(asFloat(a) / asFloat(b));
+  case Opcode::FloatSqrt:
+    return bitsOf(std::sqrt(asFloat(a)));
+  case Opcode::RoundEven:
+    return bitsOf(std::nearbyint(asFloat(a)));
+  case Opcode::PackHalves:
+    return converted(a, Scalar::f32(), Scalar::f16()) | converted(b, Scalar::f32(), Scalar::f16())
+                                                            << 16;
+  case Opcode::UnpackHalf:
+    return converted(b != 0 ? a >> 16 : a, Scalar::f16(), Scalar::f32());
   case Opcode::Constant:
   case Opcode::Input:
   case Opcode::Call:
@@ -143,6 +171,8 @@ MaybeWord evaluate(Opcode opcode, unsigned wordBits, std::array<uint32_t, 3> ope
 
 std::vector<MaybeWord> evaluate(const Routine &routine, std::vector<uint32_t> arguments) {
   std::vector<MaybeWord> results(routine.results.size());
+  if (routine.isGuarded && arguments.back() == 0)
+    return {arguments.begin(), arguments.begin() + std::ssize(results)};
   for (unsigned trip = 0; trip < routine.trips; ++trip) {
     Interpreter interpreter;
     for (size_t i = 0; i < arguments.size(); ++i)

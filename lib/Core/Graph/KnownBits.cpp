@@ -106,6 +106,8 @@ KnownBits infer(Opcode opcode, Node a, Node b, Node c) {
     return atMost(std::popcount(a.max()));
   case Opcode::HighestBit:
     return a.min() != 0 ? atMost(std::bit_width(a.max()) - 1) : KnownBits{};
+  case Opcode::PackHalves:
+    return {(a.isConstant(0) ? 0xFFFFU : 0) | (b.isConstant(0) ? 0xFFFF0000U : 0)};
   case Opcode::Constant:
   case Opcode::Input:
   case Opcode::SDiv:
@@ -119,6 +121,11 @@ KnownBits infer(Opcode opcode, Node a, Node b, Node c) {
   case Opcode::FloatDiv:
   case Opcode::Call:
   case Opcode::Result:
+  case Opcode::FloatSqrt:
+  case Opcode::RoundedAdd:
+  case Opcode::RoundedMul:
+  case Opcode::RoundEven:
+  case Opcode::UnpackHalf:
     break;
   }
   return {};

@@ -9,6 +9,8 @@
 
 #include "DivisionByEstimates.h"
 
+#include "Core/Float/F32.h"
+
 #include <bit>
 
 namespace spvfit {
@@ -17,10 +19,9 @@ namespace {
 /// Outweighs the errors of the nine float operations that lead to an estimate.
 constexpr float bias = 1 - 0x1p-18F;
 
-Node floatConstant(Graph &graph, float value) { return graph.word(std::bit_cast<uint32_t>(value)); }
 Node toFloat(Node word) { return word.graph().create(Opcode::WordToFloat, word); }
-Node times(Node a, Node b) { return a.graph().create(Opcode::FloatMul, a, b); }
-Node times(Node a, float b) { return times(a, floatConstant(a.graph(), b)); }
+Node times(Node a, Node b) { return estimateProduct(a, b); }
+Node times(Node a, float b) { return times(a, floatConstant(a, b)); }
 
 Node approximate(const Integer &value) {
   const Nodes &words = value.dirtyWords();
@@ -34,7 +35,8 @@ Node approximate(const Integer &value) {
 
 Division divideByEstimates(const Integer &a, const Integer &b) {
   Graph &graph = a.graph();
-  const Node inverse = graph.create(Opcode::FloatDiv, floatConstant(graph, bias), approximate(b));
+  const Node divisor = approximate(b);
+  const Node inverse = estimateQuotient(floatConstant(divisor, bias), divisor);
   Integer rest = a;
   // The shift keeps the estimate below 2^31, since CPUs convert only signed words quickly.
   auto takeOff = [&](Node estimate, unsigned shift) {

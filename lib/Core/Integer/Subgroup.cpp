@@ -83,4 +83,35 @@ Integer reduceInSubgroup(GroupOp op, const Integer &value, const WordReduction &
   return exchangeInSubgroup(value, [&](Node word) { return reduce(op, word); });
 }
 
+// Each active invocation points to the active one before it. A round takes in the value that is
+// pointed to, and doubles the pointer's reach.
+Integer scanByShuffles(const Integer &value, const Integer &identity, GroupResult result,
+                       const std::function<Integer(const Integer &, const Integer &)> &combine,
+                       const Shuffles &host) {
+  constexpr unsigned mostInvocations = 128;
+  const Node own = host.invocation;
+  const Integer one = Integer::constant(value.graph(), mostInvocations, 1);
+  const Integer ownBit = shiftLeft(one, own);
+  const Integer active = exchangeInSubgroup(ownBit, host.unite);
+  const Integer earlier = active & (ownBit - one);
+  auto valueAt = [&](const Integer &held, Node invocation) {
+    return exchangeInSubgroup(held, [&](Node word) { return host.shuffle(word, invocation); });
+  };
+
+  // One that has nothing left to take in points to itself.
+  const Node previous = select(isZero(earlier), own, normalize(earlier).highestBit);
+  Node source = previous;
+  Integer prefix = value;
+  for (unsigned reach = 1; reach < mostInvocations; reach *= 2) {
+    prefix = select(equal(source, own), prefix, combine(valueAt(prefix, source), prefix));
+    const Node further = host.shuffle(source, source);
+    source = select(equal(further, source), own, further);
+  }
+  if (result == GroupResult::Total)
+    return valueAt(prefix, normalize(active).highestBit);
+  if (result == GroupResult::InclusivePrefix)
+    return prefix;
+  return select(isZero(earlier), identity, valueAt(prefix, previous));
+}
+
 } // namespace spvfit

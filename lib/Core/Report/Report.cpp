@@ -99,6 +99,14 @@ void ReportEntry::usesOperation(const Target &target, const Operation &operation
   for (Capability capability : allCapabilities())
     richest.enable(capability);
   lacksInstruction = !isNative(richest, operation);
+  computesWith(target, operation);
+}
+
+void ReportEntry::computesWith(const Target &target, const Operation &operation) {
+  constexpr std::array movesBits{Op::Select, Op::FloatNegate, Op::FloatAbs, Op::CopySign};
+  isSoftwareFloat = !target.hasScalar(Scalar::f64()) &&
+                    (operation.operand == Scalar::f64() || operation.result == Scalar::f64()) &&
+                    std::ranges::count(movesBits, operation.op) == 0;
 }
 
 void Report::finish() {

@@ -2,6 +2,8 @@
 
 #include "Action.h"
 
+#include "Core/Float/FloatParts.h"
+#include "Core/Float/SmallFloats.h"
 #include "Core/OperationFacts.h"
 #include "spvfit/Core/TypePlan.h"
 
@@ -47,30 +49,57 @@ bool isNative(const Target &target, const Operation &operation) {
 }
 
 Scalar arithmeticFormat(const Target &target, Scalar format) {
-  const bool isSmall = format == Scalar::f16() || format == Scalar::bf16();
-  return isSmall && !target.hasScalar(format) ? Scalar::f32() : format;
+  return isSmallFloat(format) && !target.hasScalar(format) ? Scalar::f32() : format;
 }
 
 Status checkFloatArithmetic(const Target &target, Scalar type) {
   if (type == Scalar::f64() && !target.hasScalar(type))
-    return Diagnostic{"f64 needs the Float64 capability, which the target lacks; "
-                      "add it with --capabilities, or compute in f32"};
+    return Diagnostic{"spvfit has no such operation for f64 in software; compute it in f32"};
   return Success{};
+}
+
+GraphTraits graphTraitsFor(const Target &target) {
+  return {.hasBitReverse = target.traits().hasBitReverse,
+          .hasHalfPacking = target.traits().hasHalfPacking,
+          .floats = target.floats};
 }
 
 Action decide(const Target &target, const Operation &operation) {
   if (isNative(target, operation))
     return {Action::Kind::Keep};
-  for (Scalar type : {operation.operand, operation.result})
-    if (const Status status = checkFloatArithmetic(target, type);
-        !status && operation.op != Op::Select)
-      return {Action::Kind::Refuse, {}, status.error().message};
+  if (operation.op < Op::FloatArithmetic)
+    return {Action::Kind::Recipe};
+  const Scalar type = operation.operand;
+  if (isSmallFloat(type)) {
+    const bool isExact = target.floats == Floats::Exact || operation.isPrecise || !staysInF32(type);
+    if (isExact && isBasicArithmetic(operation.op))
+      return {Action::Kind::Recipe};
+    return {Action::Kind::Promote, arithmeticFormat(target, type)};
+  }
   if (operation.op != Op::FloatArithmetic)
     return {Action::Kind::Recipe};
-  const Scalar format = arithmeticFormat(target, operation.operand);
-  if (format == operation.operand)
-    return {Action::Kind::Refuse, {}, "spvfit has no exact equivalent of it at this type"};
-  return {Action::Kind::Promote, format};
+  const Status status = checkFloatArithmetic(target, type);
+  return {Action::Kind::Refuse,
+          {},
+          status ? "spvfit has no exact equivalent of it at this type" : status.error().message};
+}
+
+Integer scanFloats(const SubgroupOperation &operation, const Integer &value, GroupResult result,
+                   Rounding rounding, const Shuffles &host) {
+  const Scalar format = operation.type;
+  const Op op = operation.floatOp.value_or(Op::FloatAdd);
+  const FloatParts parts(value, format);
+  Integer identity = value.constant(0);
+  if (op == Op::FloatMul)
+    identity = parts.one();
+  else if (op == Op::FloatMin || op == Op::FloatMinNumber)
+    identity = parts.infinity();
+  else if (op != Op::FloatAdd)
+    identity = parts.infinity() | value.mask(format.width - 1, 1);
+  auto combine = [&](const Integer &a, const Integer &b) {
+    return lower({op, {}, format, format, rounding}, std::array{a, b}).front();
+  };
+  return scanByShuffles(value, identity, result, combine, host);
 }
 
 Action decide(const Target &target, const SubgroupOperation &operation) {
@@ -79,7 +108,7 @@ Action decide(const Target &target, const SubgroupOperation &operation) {
     return {Action::Kind::Keep};
   if (operation.computes && type.isFloat())
     return type.width < hostWordBits ? Action{Action::Kind::Promote, Scalar::f32()}
-                                     : decide(target, floatArithmetic(type));
+                                     : Action{Action::Kind::Recipe};
   const Status splits = operation.op ? checkSubgroupReduction(*operation.op, operation.extent,
                                                               type.width, hostWordBits)
                                      : Success{};

@@ -16,11 +16,11 @@ struct Action {
   enum class Kind : uint8_t {
     /// The device's own instruction, on each piece of a vector: `add i32`.
     Keep,
-    /// The device's instruction in `format`, and one rounding back: `fadd half` without Float16.
+    /// The device's instruction in `format`, and one rounding back: `sin(half)` without Float16.
     Promote,
     /// The core's recipe, lane by lane: `mul i64` without Int64.
     Recipe,
-    /// Nothing would be exact: `fmul double` without Float64.
+    /// Nothing would be exact: `sin(double)` without Float64.
     Refuse,
   };
 
@@ -42,9 +42,15 @@ struct SubgroupOperation {
   /// For a reduction or a scan of integers.
   std::optional<GroupOp> op = {};
   GroupExtent extent = GroupExtent::Reduce;
+  /// For one of floats.
+  std::optional<Op> floatOp = {};
 };
 
-/// A recipe is one of those in Subgroup.h.
+/// The recipe for a reduction or a scan that has a `floatOp`.
+Integer scanFloats(const SubgroupOperation &operation, const Integer &value, GroupResult result,
+                   Rounding rounding, const Shuffles &host);
+
+/// A recipe is that, or one of those in Subgroup.h.
 Action decide(const Target &target, const SubgroupOperation &operation);
 
 } // namespace spvfit

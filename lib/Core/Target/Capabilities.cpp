@@ -13,6 +13,9 @@ constexpr Extension vulkanStorage8{"VK_KHR_8bit_storage", 2};
 constexpr Extension vulkanStorage16{"VK_KHR_16bit_storage", 1};
 constexpr Extension vulkanSubgroupTypes{"VK_KHR_shader_subgroup_extended_types", 2};
 constexpr Extension vulkanBFloat16{"VK_KHR_shader_bfloat16", Extension::neverCore};
+constexpr Extension vulkanFloat8{"VK_EXT_shader_float8", Extension::neverCore};
+constexpr Extension vulkanFloatControls{"VK_KHR_shader_float_controls", 2};
+constexpr Extension spirvFloat8{"SPV_EXT_float8", Extension::neverCore};
 constexpr Extension spirvStorage8{"SPV_KHR_8bit_storage", 5};
 constexpr Extension spirvStorage16{"SPV_KHR_16bit_storage", 3};
 constexpr Extension spirvBFloat16{"SPV_KHR_bfloat16", Extension::neverCore};
@@ -25,6 +28,7 @@ constexpr Subject storage(std::optional<StorageClass> memory, unsigned width) {
 constexpr Subject atomics(std::optional<StorageClass> memory = {}) {
   return {Subject::Kind::Atomics, Scalar::integer(64), memory};
 }
+constexpr Subject floatMode() { return {Subject::Kind::FloatMode}; }
 constexpr Subject subgroups() { return {Subject::Kind::Subgroups}; }
 
 constexpr std::string_view unlessNone(std::string_view name) { return name == "none" ? "" : name; }
@@ -67,7 +71,10 @@ const CapabilityFacts &factsOf(Capability capability) {
 
 std::optional<Capability> capabilityForArithmetic(Scalar type) { return find(arithmetic(type)); }
 
-std::optional<Capability> capabilityForFormat(Scalar type) { return find(format(type)); }
+std::optional<Capability> capabilityForFormat(Scalar type) {
+  // One capability gives both.
+  return find(format(type == Scalar::f8E5M2() ? Scalar::f8E4M3FN() : type));
+}
 
 std::optional<Capability> capabilityForStorage(StorageClass memory, unsigned width) {
   return find(storage(memory, width));

@@ -22,7 +22,7 @@ struct Extension {
 /// What a capability gives.
 struct Subject {
   /// A format has values and conversions, and no arithmetic.
-  enum class Kind : uint8_t { Arithmetic, Format, Storage, Atomics, Subgroups };
+  enum class Kind : uint8_t { Arithmetic, Format, Storage, Atomics, Subgroups, FloatMode };
   Kind kind;
   /// For storage, an integer as wide as what can be stored.
   Scalar type = {};

@@ -34,6 +34,13 @@ uint32_t bitOf(Capability capability) { return 1U << static_cast<unsigned>(capab
 
 } // namespace
 
+Result<Floats> parseFloats(std::string_view name) {
+  constexpr auto names = std::to_array<std::string_view>({"exact", "device"});
+  if (name != names[0] && name != names[1])
+    return unknownName("kind of floats", name, names);
+  return name == names[0] ? Floats::Exact : Floats::Device;
+}
+
 Target::Target() : Target(vulkan11) {}
 
 Target::Target(const Environment &environment) : env(&environment) {
@@ -74,7 +81,8 @@ ApiTraits Target::traits() const {
             .hasDescriptors = true,
             .hasStorageFeatures = true,
             .hasBitReverse = true,
-            .longestVector = 4};
+            .longestVector = 4,
+            .hasHalfPacking = true};
   case Api::OpenCL:
     break;
   }

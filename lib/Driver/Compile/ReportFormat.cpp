@@ -56,6 +56,8 @@ std::string remedyFor(const ReportEntry &entry) {
 std::string noteOn(const ReportEntry &entry) {
   if (entry.addsAtomics())
     return counted(entry.cost.atomics, "atomic");
+  if (entry.isSoftwareFloat)
+    return "software f64";
   if (entry.isDivision)
     return "division";
   return entry.lacksInstruction && !entry.hasForeignType ? "never one instruction" : "";
@@ -92,6 +94,8 @@ void printAdvice(raw_ostream &out, const Report &report) {
     out << "Atomics: other invocations may write the rest of a word that is accessed in part.\n"
         << "  To avoid them, write only whole, aligned words"
         << (storage.empty() ? "" : ", or add " + join(namesOf(storage), ",")) << ".\n";
+  if (any_of(report.entries, std::mem_fn(&ReportEntry::isSoftwareFloat)))
+    out << "Software f64: if no double was meant, look for a literal such as 0.1 without its f.\n";
   if (divides)
     out << "Division: it is cheaper by a constant, and cheapest in 32 bits or by a power of two.\n";
   if (any_of(report.entries, [](const ReportEntry &entry) { return entry.location.line == 0; }))
@@ -112,7 +116,8 @@ json::Value describe(const ReportEntry &entry, bool isCounted) {
                       {"needs", json::Array(namesOf(entry.needs))},
                       {"noDeviceHasType", entry.hasForeignType},
                       {"noDeviceHasInstruction", entry.lacksInstruction},
-                      {"division", entry.isDivision}};
+                      {"division", entry.isDivision},
+                      {"softwareFloat", entry.isSoftwareFloat}};
   if (entry.location.line != 0)
     object["line"] = entry.location.line;
   if (isCounted) {

@@ -3,6 +3,7 @@
 #include "spvfit/Driver/HostArray.h"
 
 #include "spvfit/Driver/Files.h"
+#include "LLVM/FloatSemantics.h"
 
 #include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/StringExtras.h>
@@ -19,12 +20,6 @@ using llvm::StringRef;
 
 /// Vulkan gives a buffer's range in 32 bits.
 constexpr uint64_t maxBytes = UINT32_MAX;
-
-const llvm::fltSemantics &semanticsOf(Scalar format) {
-  if (format.width == 16)
-    return format == Scalar::f16() ? APFloat::IEEEhalf() : APFloat::BFloat();
-  return format.width == 32 ? APFloat::IEEEsingle() : APFloat::IEEEdouble();
-}
 
 void append(Bytes &bytes, const APInt &value) {
   for (unsigned bit = 0; bit < value.getBitWidth(); bit += 8)
@@ -116,9 +111,10 @@ std::string formatElement(const APInt &bits, ElementType type) {
 } // namespace
 
 std::optional<ElementType> ElementType::parse(std::string_view name) {
-  for (Scalar format : {Scalar::f16(), Scalar::bf16(), Scalar::f32(), Scalar::f64()})
-    if (name == format.name())
-      return ElementType{format};
+  for (const NamedFormat &format : allFloatFormats())
+    if (name == format.name && format.scalar.width >= 8)
+      return format.scalar.kind == FloatKind::ExponentOnly ? ElementType{Scalar::integer(8), false}
+                                                           : ElementType{format.scalar};
   StringRef digits = name;
   const bool isSigned = digits.consume_front("i");
   unsigned width = 0;

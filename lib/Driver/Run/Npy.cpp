@@ -103,7 +103,8 @@ Result<HostArray> parseNpy(std::string_view contents) {
 
 Result<std::string> formatNpy(const HostArray &array) {
   const ElementType type = array.type;
-  if (type.scalar == Scalar::bf16() || type.bytes() > 8 || !llvm::isPowerOf2_32(type.bytes()))
+  if (type.scalar == Scalar::bf16() || (type.scalar.isFloat() && type.bytes() == 1) ||
+      type.bytes() > 8 || !llvm::isPowerOf2_32(type.bytes()))
     return Diagnostic{"NumPy has no " + type.scalar.name() + "; save to a raw file instead"};
   const char integerKind = type.isSigned ? 'i' : 'u';
   std::string header = std::string("{'descr': '<") + (type.scalar.isFloat() ? 'f' : integerKind) +

@@ -3,6 +3,7 @@
 // Instructions that only turn values into values. What the target has is
 // cloned for each piece of a vector; the rest goes to the core lane by lane.
 
+#include "Core/Float/SmallFloats.h"
 #include "Core/OperationFacts.h"
 #include "Core/Target/Action.h"
 #include "FunctionLegalizer.h"
@@ -149,7 +150,7 @@ void FunctionLegalizer::visitSelect(SelectInst &select) {
       continue;
     const Lanes flags = broadcast(values.toLanes(condition), chosen.type);
     for (auto [lane, flag, otherLane] : zip(chosen.lanes, flags, other.lanes))
-      lane = spvfit::select(flag.bit(0), lane, otherLane);
+      lane = selectNumber(flag.bit(0), lane, otherLane, scalarOf(chosen.type));
     chosen = values.fromLanes(chosen.type, chosen.lanes);
   }
   values.define(&select, result);

@@ -2,6 +2,7 @@
 
 #include "FunctionLegalizer.h"
 
+#include "Core/Float/SmallFloats.h"
 #include "spvfit/Core/Lanes.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
@@ -13,11 +14,20 @@ using namespace llvm;
 
 namespace spvfit {
 
+/// Whether a phi of an emulated f16 or bf16 stands beside arithmetic, and so should hold an f32.
+static bool carriesF32(const PHINode &phi, const Target &target) {
+  auto computes = [](const Value *value) {
+    return isa<BinaryOperator, IntrinsicInst, FPExtInst, FPTruncInst>(value);
+  };
+  return phi.getType()->isFPOrFPVectorTy() && staysInF32(scalarOf(phi.getType())) &&
+         !hasLegalElements(target, phi.getType()) &&
+         (any_of(phi.incoming_values(), computes) || any_of(phi.users(), computes));
+}
+
 FunctionLegalizer::FunctionLegalizer(Function &old, const FunctionMap &twins, const Target &target)
     : old(old), twin(*twins.at(&old)), twins(twins), target(target), layout(old.getDataLayout()),
-      graph(hostWordBits, {.hasBitReverse = target.traits().hasBitReverse}),
-      builder(old.getContext(), TargetFolder(layout)), words(graph, builder),
-      values(target, layout, words) {}
+      graph(hostWordBits, graphTraitsFor(target)), builder(old.getContext(), TargetFolder(layout)),
+      words(graph, builder), values(target, layout, words) {}
 
 Status FunctionLegalizer::run() {
   for (BasicBlock &block : old)
@@ -93,7 +103,8 @@ void FunctionLegalizer::visitPhi(PHINode &phi) {
   Parts parts;
   for (Type *type : partTypes(target, phi.getType(), layout))
     parts.push_back(builder.CreatePHI(type, phi.getNumIncomingValues(), phi.getName()));
-  values.define(&phi, values.unflatten(phi, parts));
+  values.define(&phi, carriesF32(phi, target) ? Leaves{values.fromCarriers(phi.getType(), parts)}
+                                              : values.unflatten(phi, parts));
   phis.emplace_back(&phi, parts);
 }
 
@@ -119,8 +130,11 @@ Status FunctionLegalizer::visitTerminator(Instruction &terminator) {
   BasicBlock *block = terminator.getParent();
   for (BasicBlock *successor : successors(block))
     for (PHINode &phi : successor->phis())
-      if (auto [entry, isNew] = incoming.try_emplace({&phi, block}); isNew)
-        entry->second = values.flatten(operandFor(&phi, phi.getIncomingValueForBlock(block)));
+      if (auto [entry, isNew] = incoming.try_emplace({&phi, block}); isNew) {
+        const Leaves leaves = operandFor(&phi, phi.getIncomingValueForBlock(block));
+        entry->second =
+            carriesF32(phi, target) ? values.toCarriers(leaves.front()) : values.flatten(leaves);
+      }
 
   if (auto *branch = dyn_cast<BranchInst>(&terminator)) {
     BasicBlock *taken = firstBlocks[branch->getSuccessor(0)];

@@ -2,6 +2,7 @@
 
 #include "ValueMap.h"
 
+#include "Core/Float/SmallFloats.h"
 #include "LLVM/ForVulkan/AddressFormat.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -223,8 +224,11 @@ Leaf ValueMap::fromLanes(Type *type, const Lanes &lanes) {
   Leaf leaf{type, {}, {}};
   if (!hasLegalElements(target, type)) {
     leaf.lanes = lanes;
-    for (const Integer &lane : lanes)
+    for (const Integer &lane : lanes) {
       words.materializeAll(lane.dirtyWords());
+      if (lane.wide.bits)
+        words.materialize(lane.wide.bits);
+    }
   }
   for (Piece piece : planOf(target, type).pieces)
     leaf.parts.push_back(
@@ -255,6 +259,19 @@ Parts ValueMap::flatten(const Leaves &leaves) {
       append_range(parts, words.materializeAll(lane.extendedWords()));
   }
   return parts;
+}
+
+Parts ValueMap::toCarriers(const Leaf &leaf) {
+  return map_to_vector<4>(leaf.lanes, [&](const Integer &lane) {
+    return words.materialize(toCarrier(lane, scalarOf(leaf.type)));
+  });
+}
+
+Leaf ValueMap::fromCarriers(Type *type, ArrayRef<Value *> parts) {
+  Leaf leaf{type, {}, {}};
+  for (Value *part : parts)
+    leaf.lanes.push_back(fromCarrier(words.input(part), scalarOf(type)));
+  return leaf;
 }
 
 Leaves ValueMap::unflatten(const Value &old, ArrayRef<Value *> parts) {

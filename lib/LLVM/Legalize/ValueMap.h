@@ -48,6 +48,10 @@ public:
   Parts flatten(const Leaves &leaves);
   Leaves unflatten(const llvm::Value &old, llvm::ArrayRef<llvm::Value *> parts);
 
+  /// The same for a phi that holds the f32 of each f16 or bf16.
+  Parts toCarriers(const Leaf &leaf);
+  Leaf fromCarriers(llvm::Type *type, llvm::ArrayRef<llvm::Value *> parts);
+
   /// One scalar or vector that holds the lanes.
   llvm::Value *exportPiece(llvm::Type *element, std::span<const Integer> lanes);
 

@@ -76,6 +76,23 @@ Function *WordEmitter::functionFor(const Routine &routine) {
       body.bind(parameter, position < carried.size() ? carried[position] : arguments[position]);
     return body.materializeAll(routine.results);
   };
+  if (routine.isGuarded) {
+    BasicBlock *entry = inner.GetInsertBlock();
+    BasicBlock *after = body.createBlock("done");
+    BasicBlock *guarded = body.createBlock("guarded");
+    inner.CreateCondBr(inner.CreateIsNotNull(arguments.back()), guarded, after);
+    inner.SetInsertPoint(guarded);
+    Parts results = runOnce({});
+    inner.CreateBr(after);
+    inner.SetInsertPoint(after);
+    for (auto [value, otherwise] : zip(results, arguments)) {
+      PHINode *phi = inner.CreatePHI(word, 2);
+      phi->addIncoming(otherwise, entry);
+      phi->addIncoming(std::exchange(value, phi), guarded);
+    }
+    createReturn(inner, results);
+    return function;
+  }
   if (routine.trips == 1) {
     createReturn(inner, runOnce({}));
     return function;
@@ -102,12 +119,13 @@ Value *WordEmitter::emit(Node node, std::span<Value *const> operands) {
                ? cast->getOperand(0)
                : builder.CreateBitCast(bits, builder.getFloatTy());
   };
-  auto estimate = [&](Instruction::BinaryOps opcode) {
-    FastMathFlags mayFuse;
-    mayFuse.setAllowContract();
+  auto onFloats = [&](Instruction::BinaryOps opcode, bool mayFuse) {
+    FastMathFlags flags;
+    flags.setAllowContract(mayFuse);
     Value *left = asFloat(a);
-    return builder.CreateBitCast(builder.CreateBinOpFMF(opcode, left, asFloat(b), mayFuse), word);
+    return builder.CreateBitCast(builder.CreateBinOpFMF(opcode, left, asFloat(b), flags), word);
   };
+  Type *pair = FixedVectorType::get(builder.getFloatTy(), 2);
   switch (node.opcode()) {
   case Opcode::Constant:
     return builder.getIntN(node.bits(), node.immediate());
@@ -165,11 +183,30 @@ Value *WordEmitter::emit(Node node, std::span<Value *const> operands) {
   case Opcode::WordToFloat:
     return builder.CreateBitCast(builder.CreateUIToFP(a, builder.getFloatTy()), word);
   case Opcode::FloatAdd:
-    return estimate(Instruction::FAdd);
+  case Opcode::RoundedAdd:
+    return onFloats(Instruction::FAdd, node.is(Opcode::FloatAdd));
   case Opcode::FloatMul:
-    return estimate(Instruction::FMul);
+  case Opcode::RoundedMul:
+    return onFloats(Instruction::FMul, node.is(Opcode::FloatMul));
   case Opcode::FloatDiv:
-    return estimate(Instruction::FDiv);
+    return onFloats(Instruction::FDiv, /*mayFuse=*/true);
+  case Opcode::FloatSqrt:
+  case Opcode::RoundEven:
+    return builder.CreateBitCast(
+        builder.CreateUnaryIntrinsic(
+            node.is(Opcode::FloatSqrt) ? Intrinsic::sqrt : Intrinsic::roundeven, asFloat(a)),
+        word);
+  case Opcode::PackHalves: {
+    Value *both = Constant::getNullValue(pair);
+    for (auto [lane, bits] : enumerate(operands))
+      both = builder.CreateInsertElement(both, asFloat(bits), builder.getInt32(lane));
+    return createDeviceCall(builder, DeviceCall::PackHalves, word, both);
+  }
+  case Opcode::UnpackHalf:
+    return builder.CreateBitCast(
+        builder.CreateExtractElement(createDeviceCall(builder, DeviceCall::UnpackHalves, pair, a),
+                                     b),
+        word);
   case Opcode::Call: {
     CallInst *call =
         builder.CreateCall(functionFor(node.routine()), {operands.data(), operands.size()});

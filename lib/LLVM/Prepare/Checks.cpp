@@ -10,6 +10,7 @@
 #include "LLVM/Stages.h"
 #include "LLVM/Types.h"
 
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -66,14 +67,18 @@ const Type *findUnknownType(const Type *type, const Target &target) {
   return isKnown ? nullptr : type;
 }
 
-bool onlyMovesBits(const Instruction &instruction) {
-  if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction))
-    return !update->isFloatingPointOperation();
-  if (const auto *call = dyn_cast<CallInst>(&instruction))
-    return !call->getCalledFunction()->isDeclaration();
-  return isa<LoadInst, StoreInst, PHINode, SelectInst, BitCastInst, FreezeInst, ReturnInst,
-             ExtractElementInst, InsertElementInst, ShuffleVectorInst, InsertValueInst,
-             ExtractValueInst>(instruction);
+/// A math function, or a call out of the module: only the device can do it.
+bool needsDeviceArithmetic(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallInst>(&instruction);
+  if (call == nullptr || !call->getCalledFunction()->isDeclaration() || decodeOperation(*call))
+    return false;
+  const Intrinsic::ID id = call->getIntrinsicID();
+  return id == Intrinsic::not_intrinsic || id == Intrinsic::sincos ||
+         (isTriviallyVectorizable(id) &&
+          !is_contained<Intrinsic::ID>({Intrinsic::fmuladd, Intrinsic::lround, Intrinsic::llround,
+                                        Intrinsic::lrint, Intrinsic::llrint, Intrinsic::modf,
+                                        Intrinsic::canonicalize},
+                                       id));
 }
 
 Status checkOperation(const Instruction &instruction, const Target &target) {
@@ -91,7 +96,7 @@ Status checkOperation(const Instruction &instruction, const Target &target) {
     if (const Type *unknown = findUnknownType(type, target))
       return refuse(instruction, "the type " + typeName(*unknown) + " is not supported");
     if (const std::optional<Scalar> scalar = tryScalarOf(type);
-        scalar && scalar->isFloat() && !onlyMovesBits(instruction))
+        scalar && scalar->isFloat() && needsDeviceArithmetic(instruction))
       if (const Action action = decide(target, floatArithmetic(*scalar));
           action.kind == Action::Kind::Refuse)
         return refuse(instruction, action.message);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // Float operations that SPIR-V lacks, or defines for fewer inputs than LLVM,
-// and arithmetic in f16 and bf16 on targets without them.
+// and what the core leaves to f32 of the arithmetic in f16 and bf16.
 
 #include "Core/Target/Action.h"
 #include "spvfit/LLVM/Formulas.h"
@@ -102,14 +102,14 @@ Value *expandFloatIntrinsic(IRBuilderBase &builder, IntrinsicInst &call) {
   }
 }
 
-/// Computes in `format`, and rounds the result.
-Value *promote(IRBuilderBase &builder, Instruction &instruction, Scalar format) {
+/// Computes in `format`, and rounds the result. With Floats::Device that may be put off.
+Value *promote(IRBuilderBase &builder, Instruction &instruction, Scalar format, Floats floats) {
   Type *narrow = instruction.getOperand(0)->getType();
   Type *wide = narrow->getWithNewType(typeOf(format, builder.getContext()));
   auto *call = dyn_cast<IntrinsicInst>(&instruction);
-  if (call != nullptr && call->getIntrinsicID() == Intrinsic::fmuladd) // Two operations.
-    return builder.CreateFAdd(builder.CreateFMul(call->getOperand(0), call->getOperand(1)),
-                              call->getOperand(2));
+  const IRBuilderBase::FastMathFlagGuard guard(builder);
+  if (floats == Floats::Device)
+    builder.setFastMathFlags(instruction.getFastMathFlags());
 
   SmallVector<Value *> operands;
   for (Value *operand : valueOperands(instruction))
@@ -118,7 +118,9 @@ Value *promote(IRBuilderBase &builder, Instruction &instruction, Scalar format) 
     return builder.CreateFCmp(compare->getPredicate(), operands[0], operands[1]);
   Value *result = call != nullptr ? builder.CreateIntrinsic(wide, call->getIntrinsicID(), operands)
                                   : builder.CreateNAryOp(instruction.getOpcode(), operands);
-  return builder.CreateFPTrunc(result, narrow);
+  FastMathFlags mayKeepPrecision;
+  mayKeepPrecision.setAllowContract(floats == Floats::Device);
+  return builder.CreateFPTruncFMF(result, narrow, mayKeepPrecision);
 }
 
 bool isElementwiseArithmetic(const Instruction &instruction) {
@@ -133,13 +135,21 @@ bool isElementwiseArithmetic(const Instruction &instruction) {
 Value *expandFloatOperation(IRBuilderBase &builder, Instruction &instruction,
                             const Target &target) {
   if (instruction.getNumOperands() == 0 ||
-      !instruction.getOperand(0)->getType()->isFPOrFPVectorTy() || decodeOperation(instruction))
+      !instruction.getOperand(0)->getType()->isFPOrFPVectorTy())
     return nullptr;
-  if (const Action action =
-          decide(target, floatArithmetic(scalarOf(instruction.getOperand(0)->getType())));
-      action.kind == Action::Kind::Promote && isElementwiseArithmetic(instruction))
-    return promote(builder, instruction, action.format);
+  const Scalar type = scalarOf(instruction.getOperand(0)->getType());
+  const Action action =
+      decide(target, decodeOperation(instruction).value_or(floatArithmetic(type)));
+  if (action.kind == Action::Kind::Recipe)
+    return nullptr;
   auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  const bool isOnDevice = action.kind == Action::Kind::Keep ||
+                          (action.kind == Action::Kind::Promote && target.floats == Floats::Device);
+  if (call != nullptr && call->getIntrinsicID() == Intrinsic::fmuladd && !isOnDevice)
+    return builder.CreateFAdd(builder.CreateFMul(call->getOperand(0), call->getOperand(1)),
+                              call->getOperand(2));
+  if (action.kind == Action::Kind::Promote && isElementwiseArithmetic(instruction))
+    return promote(builder, instruction, action.format, target.floats);
   if (call == nullptr)
     return nullptr;
   const bool isInOpenCL = is_contained<Intrinsic::ID>(

@@ -98,7 +98,7 @@ uint64_t estimateSize(OutputEstimate &estimate, const Instruction &instruction) 
     return estimate.ofOperation(*operation, laneCount(first));
   if (const std::optional<Operation> reduction = decodeReduction(instruction))
     return estimate.ofOperation(*reduction, laneCount(first));
-  if (isa<BinaryOperator, FCmpInst>(instruction) && first->isFPOrFPVectorTy())
+  if (isa<IntrinsicInst>(instruction) && first != nullptr && first->isFPOrFPVectorTy())
     return estimate.ofOperation(floatArithmetic(scalarOf(first)), laneCount(first));
   uint64_t size = 1;
   for (const Type *type : typesOf(instruction))

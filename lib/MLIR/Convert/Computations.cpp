@@ -3,6 +3,7 @@
 // Operations that turn values into values. What the target has is cloned for
 // each piece of a vector; the rest goes to the core lane by lane.
 
+#include "Core/Float/SmallFloats.h"
 #include "Core/OperationFacts.h"
 #include "Words.h"
 #include "spvfit/Core/Lanes.h"
@@ -78,7 +79,18 @@ bool hasLegalElements(const Rewrite &r) {
   return all_of(r.op->getOperandTypes(), isLegal) && all_of(r.op->getResultTypes(), isLegal);
 }
 
+LogicalResult convertCarrier(const Rewrite &r) {
+  Lanes lanes = r.lanesOf(0);
+  for (Integer &lane : lanes)
+    lane = isa<arith::ExtFOp>(r.op)
+               ? Integer(toCarrier(lane, scalarOf(r.op->getOperand(0).getType())))
+               : fromCarrier(lane.lowWord(), scalarOf(r.resultType()));
+  return r.finishWithLanes(lanes);
+}
+
 LogicalResult convertLanewise(const Rewrite &r) {
+  if (r.op->hasAttr(carrierMark))
+    return convertCarrier(r);
   const std::optional<spvfit::Operation> operation = decode(r.op);
   if (!operation)
     return hasLegalElements(r) ? cloneByPieces(r) : failure();
@@ -114,6 +126,21 @@ LogicalResult convertFromElements(const Rewrite &r) {
   return r.finish(joinParts(r.b, r.resultType(), scalars, r.target));
 }
 
+/// gpu.shuffle would need every invocation to be active.
+Shuffles shufflesFor(const Rewrite &r, WordExchange unite) {
+  const Type word = r.b.getI32Type();
+  const Value own =
+      r.b.make("arith.index_cast", r.b.make("gpu.lane_id", {}, r.b.getIndexType()), word);
+  return {r.words.importScalar(own).lowWord(), std::move(unite),
+          [&r, word](Node value, Node source) {
+            const Value moved = r.b.make("spirv.GroupNonUniformShuffle",
+                                         r.words.emitter.materializeAll({value, source}), word);
+            moved.getDefiningOp()->setAttr(
+                "execution_scope", spirv::ScopeAttr::get(r.b.getContext(), spirv::Scope::Subgroup));
+            return r.words.importScalar(moved).lowWord();
+          }};
+}
+
 LogicalResult convertSubgroupOperation(const Rewrite &r) {
   Operation *last = nullptr;
   auto runOn = [&](Value scalar) -> Value {
@@ -134,11 +161,18 @@ LogicalResult convertSubgroupOperation(const Rewrite &r) {
     return result;
   };
 
-  const std::optional<GroupOp> op = decodeSubgroup(r.op).op;
+  const SubgroupOperation operation = decodeSubgroup(r.op);
+  const std::optional<GroupOp> op = operation.op;
   SmallVector<Values> results;
   if (keepsSubgroupLanes(r.op, r.target)) {
     const Values lanes = map_to_vector(splitParts(r.b, r.operands.front()), runOn);
     results.push_back(joinParts(r.b, r.resultType(), lanes, r.target));
+  } else if (operation.floatOp) {
+    const Shuffles shuffles = shufflesFor(r, [&](Node word) { return reduce(GroupOp::Or, word); });
+    Lanes lanes = r.lanesOf(0);
+    for (Integer &lane : lanes)
+      lane = scanFloats(operation, lane, GroupResult::Total, Rounding::NearestEven, shuffles);
+    results.push_back(r.words.exportLanes(r.resultType(), lanes));
   } else {
     Lanes lanes = r.lanesOf(0);
     for (Integer &lane : lanes)

@@ -19,7 +19,8 @@ bool isWordArithmetic(Operation *op);
 /// That is how the core learns that a word is clean, or an address aligned.
 class WordReader {
 public:
-  explicit WordReader(unsigned indexWidth) : indexWidth(indexWidth) {}
+  explicit WordReader(unsigned indexWidth, GraphTraits traits = {})
+      : graph(hostWordBits, traits), indexWidth(indexWidth) {}
   virtual ~WordReader() = default;
 
   /// Looks through at most `depth` operations.

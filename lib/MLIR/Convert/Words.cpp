@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Words.h"
+#include "Core/Float/SmallFloats.h"
 #include "MLIR/Routines.h"
 #include <mlir/Dialect/SPIRV/IR/SPIRVOps.h>
 
@@ -11,6 +12,10 @@ using Predicate = arith::CmpIPredicate;
 
 /// How far back a pattern looks for what is known of its operands' bits.
 constexpr unsigned lookBackDepth = 8;
+
+/// On `arith.select true, bits, f32`, which hands both forms of a small float to the next pattern,
+/// and then folds away. It holds the format's exponent bits, negated if the f32 is not rounded.
+constexpr StringLiteral wideMark = "spvfit.wide";
 
 std::optional<APInt> constantBitsOf(Value value) {
   if (APInt integer; matchPattern(value, m_ConstantInt(&integer)))
@@ -86,6 +91,17 @@ Values WordEmitter::expand(const Routine &routine, ValueRange arguments) {
       body.bind(parameter, position < carried.size() ? carried[position] : arguments[position]);
     return body.materializeAll(routine.results);
   };
+  if (routine.isGuarded) {
+    const ValueRange otherwise = arguments.take_front(routine.results.size());
+    const Value runs = b.compare(Predicate::ne, arguments.back(), b.constant(b.getI32Type(), 0));
+    auto choice = scf::IfOp::create(b, otherwise.getTypes(), runs, /*withElseRegion=*/true);
+    const OpBuilder::InsertionGuard guard(b);
+    b.setInsertionPointToStart(choice.thenBlock());
+    scf::YieldOp::create(b, runOnce({}));
+    b.setInsertionPointToStart(choice.elseBlock());
+    scf::YieldOp::create(b, otherwise);
+    return choice.getResults();
+  }
   if (routine.trips == 1)
     return runOnce({});
 
@@ -125,6 +141,54 @@ Values WordEmitter::call(const Routine &routine, ValueRange arguments) {
   });
 }
 
+/// On Vulkan some come from the spirv dialect: arith cannot forbid fusing, and convert-gpu-to-spirv
+/// leaves the math dialect alone.
+Value WordEmitter::emitOnFloats(Node node, ValueRange operands) {
+  const Type word = b.getI32Type();
+  const Type f32 = b.getF32Type();
+  const auto pair = VectorType::get(2, f32);
+  auto bitsOf = [&](Value number) { return b.make("arith.bitcast", number, word); };
+  if (node.is(Opcode::IntToFloat) || node.is(Opcode::WordToFloat))
+    return bitsOf(
+        b.make(node.is(Opcode::IntToFloat) ? "arith.sitofp" : "arith.uitofp", operands, f32));
+  if (node.is(Opcode::UnpackHalf))
+    return bitsOf(vector::ExtractOp::create(b, b.make("spirv.GL.UnpackHalf2x16", operands[0], pair),
+                                            int64_t{node.operand(1).immediate()}));
+
+  const Values numbers = map_to_vector(operands, [&](Value bits) -> Value {
+    if (const std::optional<APInt> constant = constantBitsOf(bits))
+      return arith::ConstantOp::create(b, b.getF32FloatAttr(constant->bitsToFloat()));
+    auto cast = bits.getDefiningOp<arith::BitcastOp>();
+    return cast && cast.getIn().getType().isF32() ? cast.getIn()
+                                                  : b.make("arith.bitcast", bits, f32);
+  });
+  if (node.is(Opcode::FloatToInt))
+    return b.make("arith.fptosi", numbers, word);
+  if (node.is(Opcode::PackHalves))
+    return b.make("spirv.GL.PackHalf2x16", b.fromScalars(pair, numbers), word);
+
+  struct Names {
+    Opcode opcode;
+    StringRef portable;
+    StringRef onVulkan = portable;
+  };
+  constexpr auto names = std::to_array<Names>({
+      {Opcode::FloatAdd, "arith.addf"},
+      {Opcode::FloatMul, "arith.mulf"},
+      {Opcode::FloatDiv, "arith.divf"},
+      {Opcode::FloatSqrt, "math.sqrt", "spirv.GL.Sqrt"},
+      {Opcode::RoundEven, "math.roundeven", "spirv.GL.RoundEven"},
+      {Opcode::RoundedAdd, "arith.addf", "spirv.FAdd"},
+      {Opcode::RoundedMul, "arith.mulf", "spirv.FMul"},
+  });
+  const Names &row = *std::ranges::find(names, node.opcode(), &Names::opcode);
+  const bool isShader = !converter.options.target.traits().hasOpenCLBuiltins;
+  const Value result = b.make(isShader ? row.onVulkan : row.portable, numbers, f32);
+  if (isShader && (node.is(Opcode::RoundedAdd) || node.is(Opcode::RoundedMul)))
+    result.getDefiningOp()->setAttr("no_contraction", b.getUnitAttr());
+  return bitsOf(result);
+}
+
 Value WordEmitter::emit(Node node, std::span<const Value> operands) {
   const ArrayRef<Value> all(operands.data(), operands.size());
   const Value x = all.empty() ? Value() : all[0];
@@ -133,17 +197,7 @@ Value WordEmitter::emit(Node node, std::span<const Value> operands) {
   auto compare = [&](Predicate predicate, Value left, Value right) {
     return arith::CmpIOp::create(b, predicate, left, right);
   };
-  auto asFloat = [&](Value bits) -> Value {
-    if (const std::optional<APInt> constant = constantBitsOf(bits))
-      return arith::ConstantOp::create(b, b.getF32FloatAttr(constant->bitsToFloat()));
-    auto cast = bits.getDefiningOp<arith::BitcastOp>();
-    return cast && cast.getIn().getType().isF32() ? cast.getIn()
-                                                  : b.make("arith.bitcast", bits, b.getF32Type());
-  };
-  auto onFloats = [&](StringRef name, Type result) {
-    return b.make(name, map_to_vector(all, asFloat), result);
-  };
-  auto bitsOf = [&](Value number) { return b.make("arith.bitcast", number, word); };
+
   switch (node.opcode()) {
   case Opcode::Constant:
     return arith::ConstantOp::create(
@@ -173,17 +227,18 @@ Value WordEmitter::emit(Node node, std::span<const Value> operands) {
                : arith::SubIOp::create(b, b.constant(word, hostWordBits - 1),
                                        b.make("math.ctlz", x, word));
   case Opcode::IntToFloat:
-    return bitsOf(b.make("arith.sitofp", x, b.getF32Type()));
   case Opcode::FloatToInt:
-    return onFloats("arith.fptosi", word);
   case Opcode::WordToFloat:
-    return bitsOf(b.make("arith.uitofp", x, b.getF32Type()));
   case Opcode::FloatAdd:
-    return bitsOf(onFloats("arith.addf", b.getF32Type()));
   case Opcode::FloatMul:
-    return bitsOf(onFloats("arith.mulf", b.getF32Type()));
   case Opcode::FloatDiv:
-    return bitsOf(onFloats("arith.divf", b.getF32Type()));
+  case Opcode::FloatSqrt:
+  case Opcode::RoundedAdd:
+  case Opcode::RoundedMul:
+  case Opcode::RoundEven:
+  case Opcode::PackHalves:
+  case Opcode::UnpackHalf:
+    return emitOnFloats(node, all);
   case Opcode::Call:
     return (callResults[node.id()] = call(node.routine(), all)).front();
   case Opcode::Result:
@@ -303,6 +358,22 @@ Value Words::exportScalar(Type type, const Integer &bits) {
       arith::ShLIOp::create(b, b.resize(parts.back(), type), b.constant(type, hostWordBits)));
 }
 
+Integer Words::importWithWide(Scalar scalar, arith::SelectOp both, unsigned depth) {
+  Integer lane(scalar.width, {lowWordOf(both.getTrueValue(), depth)});
+  const int64_t code = both->getAttrOfType<IntegerAttr>(wideMark).getInt();
+  lane.wide = {lowWordOf(both.getFalseValue(), 0), static_cast<uint8_t>(std::abs(code)), code > 0};
+  return lane;
+}
+
+Value Words::exportWithWide(const Integer &lane) {
+  const Values forms =
+      emitter.materializeAll({graph.flag(true), lane.dirtyWords().front(), lane.wide.bits});
+  auto both = arith::SelectOp::create(b, forms[0], forms[1], forms[2]);
+  both->setAttr(wideMark,
+                b.getI32IntegerAttr((lane.wide.isRounded ? 1 : -1) * lane.wide.exponentBits));
+  return both;
+}
+
 Lanes Words::importLanes(Type type, ValueRange parts, unsigned depth) {
   const Scalar scalar = scalarOf(type);
   Lanes lanes;
@@ -313,6 +384,11 @@ Lanes Words::importLanes(Type type, ValueRange parts, unsigned depth) {
   }
   const size_t wordsPerLane = parts.size() / laneCount(type);
   for (; !parts.empty(); parts = parts.drop_front(wordsPerLane)) {
+    if (auto both = parts.front().getDefiningOp<arith::SelectOp>();
+        both && both->hasAttr(wideMark)) {
+      lanes.push_back(importWithWide(scalar, both, depth));
+      continue;
+    }
     Nodes nodes;
     for (Value word : parts.take_front(wordsPerLane))
       nodes.push_back(lowWordOf(word, depth));
@@ -326,6 +402,8 @@ Values Words::exportLanes(Type type, std::span<const Integer> lanes) {
   for (const Integer &lane : lanes) {
     if (target.hasScalar(scalarOf(type)))
       scalars.push_back(exportScalar(getElementTypeOrSelf(type), lane));
+    else if (hasWide(lane, scalarOf(type)))
+      scalars.push_back(exportWithWide(lane));
     else
       append_range(scalars, emitter.materializeAll(lane.dirtyWords()));
   }

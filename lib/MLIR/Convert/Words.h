@@ -21,6 +21,7 @@ protected:
   Value emit(Node node, std::span<const Value> operands) override;
 
 private:
+  Value emitOnFloats(Node node, ValueRange operands);
   Values expand(const Routine &routine, ValueRange arguments);
   Values call(const Routine &routine, ValueRange arguments);
 
@@ -36,8 +37,8 @@ constexpr unsigned wordLookBackDepth = 3;
 class Words : public WordReader {
 public:
   Words(Builder &b, ConversionPatternRewriter &rewriter, const LegalTypeConverter &converter)
-      : WordReader(converter.options.indexWidth), emitter(b, converter), b(b), rewriter(rewriter),
-        target(converter.options.target) {}
+      : WordReader(converter.options.indexWidth, graphTraitsFor(converter.options.target)),
+        emitter(b, converter), b(b), rewriter(rewriter), target(converter.options.target) {}
 
   /// From the parts of a value of the source type, and back.
   Lanes importLanes(Type type, ValueRange parts, unsigned depth = wordLookBackDepth);
@@ -59,6 +60,8 @@ protected:
 private:
   KnownBits knownBitsOf(Value value, unsigned depth);
   Node input(Value value, KnownBits known = {});
+  Integer importWithWide(Scalar scalar, arith::SelectOp both, unsigned depth);
+  Value exportWithWide(const Integer &lane);
 
   Builder &b;
   ConversionPatternRewriter &rewriter;

@@ -42,21 +42,23 @@ Status checkType(Type type, const Options &options) {
   if (!isa<IntegerType, FloatType, VectorType>(type))
     return Success{};
   const std::optional<Scalar> scalar = tryScalarOf(withoutIndex(type, options));
-  if (!scalar)
-    return Diagnostic{"the supported types are index, signless integers, f16, bf16, f32, f64, "
+  if (!scalar) {
+    std::string formats;
+    for (const NamedFormat &format : allFloatFormats())
+      formats.append(format.name).append(", ");
+    return Diagnostic{"the supported types are index, signless integers, " + formats +
                       "and vectors of these with a fixed length"};
+  }
   uint64_t lanes = 1;
   for (int64_t size : shapeOf(type))
     lanes = llvm::SaturatingMultiply<uint64_t>(lanes, size);
   return checkLimits(*scalar, lanes);
 }
 
-bool computes(Operation *op) {
-  if (auto update = dyn_cast<memref::AtomicRMWOp>(op))
-    return update.getKind() != arith::AtomicRMWKind::assign;
-  return (isLanewise(op) && !isa<arith::SelectOp, arith::BitcastOp>(op)) ||
-         isa<vector::ReductionOp, vector::MultiDimReductionOp, vector::ContractionOp,
-             vector::OuterProductOp, vector::ScanOp, gpu::SubgroupReduceOp>(op);
+/// A math function that is neither the core's nor made of the core's operations.
+bool needsDeviceArithmetic(Operation *op) {
+  return isLanewise(op) && isa<math::MathDialect>(op->getDialect()) && !decode(op) &&
+         !isa<math::FPowIOp, math::RsqrtOp, math::ClampFOp>(op);
 }
 
 /// Its type has passed checkType, so the size does not overflow.
@@ -100,16 +102,15 @@ LogicalResult checkConstant(arith::ConstantOp constant) {
 LogicalResult checkOperation(Operation *op, const Options &options) {
   for (Type type : typesOf(op)) {
     Status status = checkType(type, options);
-    if (const Scalar scalar = scalarOf(type); status && scalar.isFloat() && computes(op))
+    if (const Scalar scalar = scalarOf(type);
+        status && scalar.isFloat() && needsDeviceArithmetic(op))
       if (const Action action = decide(options.target, floatArithmetic(scalar));
           action.kind == Action::Kind::Refuse)
         status = Diagnostic{action.message};
     if (!status)
       return refuse(op, status.error().message, type);
   }
-  if (auto narrowing = dyn_cast<arith::TruncFOp>(op);
-      narrowing && narrowing.getRoundingmode() == arith::RoundingMode::to_nearest_away)
-    return refuse(op, "SPIR-V cannot round ties away from zero; choose another rounding mode");
+
   if (auto constant = dyn_cast<arith::ConstantOp>(op))
     return checkConstant(constant);
   if (auto global = dyn_cast<memref::GlobalOp>(op))

@@ -87,33 +87,6 @@ Value expand(Operation *op, const Options &options) {
   return {};
 }
 
-/// Computes in a wider format where the core says so, and rounds each result.
-void promoteSmallFloats(Operation *op, const Target &target) {
-  const bool reduces = isa<gpu::SubgroupReduceOp>(op);
-  if (!(isLanewise(op) || reduces) || isa<arith::BitcastOp>(op) || decode(op))
-    return;
-  const Scalar small = scalarOf(op->getOperand(0).getType());
-  const Action action =
-      reduces ? decide(target, decodeSubgroup(op)) : decide(target, floatArithmetic(small));
-  if (action.kind != Action::Kind::Promote)
-    return;
-  Builder b(op);
-  const Type format = action.format == Scalar::f32() ? b.getF32Type() : b.getF64Type();
-  auto widen = [&](Type type) {
-    return scalarOf(type) == small ? withElement(type, format) : type;
-  };
-  auto convert = [&](StringRef name, Value value, Type to) {
-    return value.getType() == to ? value : b.make(name, value, to);
-  };
-  Values values;
-  for (Value operand : op->getOperands())
-    values.push_back(convert("arith.extf", operand, widen(operand.getType())));
-  values = b.cloneAs(op, values, map_to_vector(op->getResultTypes(), widen))->getResults();
-  for (auto [value, type] : zip(values, op->getResultTypes()))
-    value = convert("arith.truncf", value, type);
-  replace(op, values);
-}
-
 /// Recipes reuse the source's words, where a broken promise must not leave poison.
 void dropPromises(Operation *op) {
   if (auto flagged = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op);
@@ -130,10 +103,8 @@ void expandArithmetic(Operation *scope, const Options &options) {
   for (Operation *op : collect(scope))
     if (const Value replacement = expand(op, options))
       replace(op, replacement);
-  for (Operation *op : collect(scope)) {
+  for (Operation *op : collect(scope))
     dropPromises(op);
-    promoteSmallFloats(op, options.target);
-  }
 }
 
 } // namespace spvfit::mlirhost

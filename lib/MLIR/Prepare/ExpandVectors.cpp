@@ -288,6 +288,22 @@ private:
     return b.make(isFloat ? "arith.mulf" : "arith.muli", {convert(x), convert(y)}, type);
   }
 
+  /// MLIR defines a sum with an outer product to round once.
+  Values fuseProducts(const Values &left, const Values &right, const Values &totals) {
+    std::array<Values, 2> factors;
+    for (size_t step = 0; step < totals.size(); ++step) {
+      factors[0].push_back(left[step / right.size()]);
+      factors[1].push_back(right[step % right.size()]);
+    }
+    const auto type = VectorType::get(std::ssize(totals), totals.front().getType());
+    const Values operands{b.fromScalars(type, factors[0]), b.fromScalars(type, factors[1]),
+                          b.fromScalars(type, totals)};
+    Values sums = b.scalarsOf(b.make("vector.fma", operands, type));
+    for (auto [sum, total, isEnabled] : zip(sums, totals, enabled))
+      sum = b.fold<arith::SelectOp>(isEnabled, sum, total);
+    return sums;
+  }
+
   Values expand(vector::OuterProductOp product) {
     const Values left = b.scalarsOf(product.getLhs());
     const Values right = b.scalarsOf(product.getRhs());
@@ -295,6 +311,9 @@ private:
     totals.resize(left.size() * right.size());
     if (!product.getAcc()) // What is masked off has no value to keep.
       enabled.clear();
+    if (product.getAcc() && product.getKind() == vector::CombiningKind::ADD &&
+        isa<FloatType>(getElementTypeOrSelf(resultType())))
+      return fuseProducts(left, right, totals);
     for (auto [step, total] : enumerate(totals))
       accumulate(total, product.getKind(),
                  multiply(left[step / right.size()], right[step % right.size()]), step);

@@ -7,6 +7,7 @@
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Signature.h"
 #include <mlir/Dialect/SPIRV/IR/SPIRVOps.h>
+#include <spirv/unified1/spirv.hpp>
 
 namespace spvfit::mlirhost {
 namespace {
@@ -29,7 +30,8 @@ constexpr auto instructions = std::to_array<NamedCode>({
     {"truncf", Instruction::FPTrunc},  {"extf", Instruction::FPExt},
     {"uitofp", Instruction::UIToFP},   {"sitofp", Instruction::SIToFP},
     {"fptoui", Instruction::FPToUI},   {"fptosi", Instruction::FPToSI},
-    {"bitcast", Instruction::BitCast},
+    {"bitcast", Instruction::BitCast}, {"FAdd", Instruction::FAdd},
+    {"FMul", Instruction::FMul},
 });
 
 constexpr auto intrinsics = std::to_array<NamedCode>({
@@ -51,11 +53,23 @@ constexpr auto intrinsics = std::to_array<NamedCode>({
     {"acos", intrinsic::acos},        {"atan", intrinsic::atan},
     {"atan2", intrinsic::atan2},      {"sinh", intrinsic::sinh},
     {"cosh", intrinsic::cosh},        {"tanh", intrinsic::tanh},
+    {"GL.Sqrt", intrinsic::sqrt},     {"GL.RoundEven", intrinsic::roundeven},
 });
 
 /// LLVM has no intrinsic for these, and OpenCL C has a builtin of the same name.
 constexpr auto builtins =
     std::to_array<StringRef>({"acosh", "asinh", "atanh", "cbrt", "expm1", "log1p", "rsqrt"});
+
+/// The flags that waive special values. The others would only make results differ by device.
+llvm::FastMathFlags waiversOf(Operation *op) {
+  llvm::FastMathFlags flags;
+  if (auto given = op->getAttrOfType<arith::FastMathFlagsAttr>("fastmath")) {
+    flags.setNoNaNs(bitEnumContainsAll(given.getValue(), arith::FastMathFlags::nnan));
+    flags.setNoInfs(bitEnumContainsAll(given.getValue(), arith::FastMathFlags::ninf));
+    flags.setNoSignedZeros(bitEnumContainsAll(given.getValue(), arith::FastMathFlags::nsz));
+  }
+  return flags;
+}
 
 llvm::CmpInst::Predicate predicateOf(arith::CmpIPredicate predicate) {
   using enum llvm::CmpInst::Predicate;
@@ -108,6 +122,8 @@ std::optional<LlvmValues> Translator::translateArithmetic(Operation *op, const L
     return std::nullopt;
   const StringRef name = op->getName().stripDialect();
   llvm::Type *type = typeOf(op->getResult(0).getType());
+  const llvm::IRBuilderBase::FastMathFlagGuard guard(builder);
+  builder.setFastMathFlags(waiversOf(op));
 
   if (const std::optional<unsigned> opcode = lookUp(instructions, name))
     return LlvmValues{
@@ -143,6 +159,14 @@ std::optional<LlvmValues> Translator::translateArithmetic(Operation *op, const L
                       builder.CreateUnaryIntrinsic(intrinsic::cos, in[0])};
   if (llvm::Value *value = translateRoutineResult(builder, op, type, in))
     return LlvmValues{value};
+  if (name == "GL.PackHalf2x16" || name == "GL.UnpackHalf2x16")
+    return LlvmValues{createDeviceCall(
+        builder, type->isVectorTy() ? DeviceCall::UnpackHalves : DeviceCall::PackHalves, type, in)};
+  if (name == "GroupNonUniformShuffle" && type->isIntegerTy(hostWordBits) &&
+      in[1]->getType() == type)
+    return LlvmValues{
+        createDeviceCall(builder, DeviceCall::Subgroup, type,
+                         {in[0], builder.getInt32(spv::OpGroupNonUniformShuffle), in[1]})};
   if (name == "GL.FindUMsb")
     return LlvmValues{builder.CreateSub(
         llvm::ConstantInt::get(type, hostWordBits - 1),

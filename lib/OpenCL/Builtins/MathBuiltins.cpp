@@ -5,6 +5,7 @@
 
 #include "BuiltinCall.h"
 #include "spvfit/LLVM/Formulas.h"
+#include "LLVM/Types.h"
 
 #include <cmath>
 #include <numbers>
@@ -353,11 +354,12 @@ constexpr auto prefixable = std::to_array<StringRef>(
 Value *lowerMathBuiltin(BuiltinCall &call) {
   if (!call.resultType()->isFPOrFPVectorTy() && call.name != "ilogb")
     return nullptr;
-  const bool usesHalf =
-      call.parameters.starts_with("half") || call.resultType()->getScalarType()->isHalfTy();
+  const bool lacksType = any_of(call.call.getFunctionType()->subtypes(), [&](const Type *type) {
+    return type->isFPOrFPVectorTy() && !hasLegalElements(call.target, type);
+  });
   // The back end does not spread ldexp's one exponent over a vector.
-  const bool passesThrough = call.target.traits().hasOpenCLBuiltins && call.name != "ldexp" &&
-                             (!usesHalf || call.target.has(Capability::Float16));
+  const bool passesThrough =
+      call.target.traits().hasOpenCLBuiltins && call.name != "ldexp" && !lacksType;
   if (passesThrough)
     return nullptr;
   StringRef name = call.name;

@@ -2,6 +2,7 @@
 
 #include "spvfit/OpenCL/Frontend.h"
 
+#include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -19,12 +20,14 @@ namespace {
 struct Extensions {
   bool doubles = false;
   bool longAtomics = false;
+  /// The source also sees the macros that announce doubles.
+  bool announcesDoubles = false;
   bool operator==(const Extensions &) const = default;
 };
 
 class Collector final : public clang::DiagnosticConsumer {
 public:
-  explicit Collector(Extensions offered) : wanted(offered) {}
+  explicit Collector(Extensions offered) : wanted(offered), hasDoubles(offered.doubles) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &info) override {
@@ -41,7 +44,10 @@ public:
       diagnostic.location = {place.getFilename(), place.getLine(), place.getColumn()};
     }
     if (!diagnostic.isWarning || info.getID() == clang::diag::warn_pragma_unsupported_extension) {
-      wanted.doubles |= text.str().contains("double") || text.str().contains("fp64");
+      if (text.str().contains("double") || text.str().contains("fp64")) {
+        wanted.announcesDoubles |= info.getID() == clang::diag::err_pp_hash_error && hasDoubles;
+        wanted.doubles = true;
+      }
       // A missing overload shows as any of several errors, and offering these is harmless.
       wanted.longAtomics |= !diagnostic.isWarning || text.str().contains("atomics");
     }
@@ -55,7 +61,14 @@ public:
   std::vector<Diagnostic> warnings;
   /// What was offered, and what the source turned out to need.
   Extensions wanted;
+
+private:
+  bool hasDoubles;
 };
+
+/// A source that has a path for devices without doubles should take it, as that is far quicker.
+constexpr const char *hidingHeader = "/spvfit/without-fp64.h";
+constexpr const char *hidingText = "#undef cl_khr_fp64\n#undef __opencl_c_fp64\n";
 
 std::vector<std::string> clangArguments(const OpenCLOptions &options, const Target &target,
                                         unsigned indexWidth, Extensions extensions) {
@@ -77,7 +90,6 @@ std::vector<std::string> clangArguments(const OpenCLOptions &options, const Targ
       "-cl-std=" + options.standard,
       enabled,
       "-finclude-default-header",
-      "-fdeclare-opencl-builtins",
       "-nostdsysteminc",
       "-nobuiltininc",
       "-internal-isystem",
@@ -93,6 +105,11 @@ std::vector<std::string> clangArguments(const OpenCLOptions &options, const Targ
 
       options.standard < "CL2" ? "-D__OPENCL_VERSION__=120" : "-D__OPENCL_VERSION__=300",
   };
+  // Clang's built-in declarations look at the macro on each use, and its header only once.
+  if (extensions.doubles && !extensions.announcesDoubles)
+    arguments.insert(arguments.end(), {"-include", hidingHeader});
+  else
+    arguments.emplace_back("-fdeclare-opencl-builtins");
   if (!target.traits().hasHandles)
     arguments.emplace_back("-U__IMAGE_SUPPORT__");
   // Drivers only warn of this. Without the 64-bit atomics, the error must stay: it is
@@ -125,6 +142,9 @@ std::unique_ptr<Module> runClang(LLVMContext &context, const std::string &path, 
   invocation->getPreprocessorOpts().addRemappedFile(
       path, MemoryBuffer::getMemBufferCopy(source, path).release());
 
+  if (is_contained(arguments, hidingHeader))
+    invocation->getPreprocessorOpts().addRemappedFile(
+        hidingHeader, MemoryBuffer::getMemBuffer(hidingText).release());
   auto compiler = std::make_unique<clang::CompilerInstance>(invocation);
   compiler->createVirtualFileSystem();
   compiler->createDiagnostics(&collector, /*ShouldOwnClient=*/false);
@@ -149,10 +169,10 @@ Result<std::unique_ptr<Module>> compileOpenCLC(LLVMContext &context, const std::
                                                std::vector<Diagnostic> &warnings,
                                                std::vector<std::string> *files) {
   // At first the source sees only what the target has, as under a driver. If it
-  // insists on more, it gets it: moving doubles and some 64-bit atomics work all
+  // insists on more, it gets it: doubles and some 64-bit atomics work all
   // the same, and legalization says exactly what does not.
-  for (Extensions offered{target.has(Capability::Float64), target.has(Capability::Int64Atomics)};
-       ;) {
+  const bool hasDoubles = target.has(Capability::Float64);
+  for (Extensions offered{hasDoubles, target.has(Capability::Int64Atomics), hasDoubles};;) {
     Collector collector(offered);
     const auto dependencies = std::make_shared<clang::DependencyCollector>();
     std::unique_ptr<Module> module =
@@ -165,8 +185,10 @@ Result<std::unique_ptr<Module>> compileOpenCLC(LLVMContext &context, const std::
     if (module == nullptr)
       return collector.error.value_or(Diagnostic{"Clang failed without saying why", {path}});
     append_range(warnings, collector.warnings);
-    if (files != nullptr)
+    if (files != nullptr) {
       *files = dependencies->getDependencies();
+      erase(*files, hidingHeader);
+    }
     return module;
   }
 }

@@ -186,7 +186,7 @@ Status Pointers::visitArrayLength(const Instruction &instruction) {
   const unsigned bytes = (exact != 0 ? std::bit_floor(exact) : 1U << std::countr_zero(sizes)) / 8;
   if (exact == 0) {
     const std::string name = input.nameOf(block.id);
-std::string where = name.empty() ? "a buffer" : "'" + name + "'";
+    std::string where = name.empty() ? "a buffer" : "'" + name + "'";
     if (const auto binding = input.decoration(root.variable, spv::DecorationBinding))
       where += " (set " +
                std::to_string(

@@ -2,8 +2,8 @@
 
 #include "StageInterface.h"
 
+#include "Core/Float/SmallFloats.h"
 #include "Rewrite/Values/Clones.h"
-#include "spvfit/Core/FloatRecipes.h"
 #include "spvfit/Core/Lanes.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -74,8 +74,9 @@ Lanes StageInterface::fromInterface(const Type &number, Id loaded) {
     return lanes;
   }
   for (Integer &lane : lanes)
-    lane = number.scalar.isFloat() ? convertFloat(lane, wide.scalar, number.scalar)
-                                   : resize(lane, number.scalar.width);
+    lane = number.scalar.isFloat()
+               ? narrowAsAllowed(lane.lowWord(), number.scalar, /*mayKeepPrecision=*/true)
+               : resize(lane, number.scalar.width);
   return lanes;
 }
 
@@ -91,7 +92,7 @@ Id StageInterface::toInterface(const Type &number, std::span<const Integer> lane
     for (const Integer &lane : lanes)
       widened.push_back(
           number.scalar.isFloat()
-              ? convertFloat(lane, number.scalar, wide.scalar)
+              ? Integer(widenAsAllowed(lane, number.scalar))
               : resize(lane, 32, number.isSigned ? Signedness::Signed : Signedness::Unsigned));
   const Id packed = values.pack(wide, widened);
   const Id type = types.interfaceType(number);

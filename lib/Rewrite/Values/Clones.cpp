@@ -2,6 +2,7 @@
 
 #include "Clones.h"
 
+#include "Core/Float/SmallFloats.h"
 #include "Rewrite/Values/FloatModes.h"
 #include "spvfit/Core/FloatRecipes.h"
 
@@ -44,7 +45,8 @@ Shape Clones::onDevice(Shape shape) const {
 Id Clones::toDevice(const Shape &shape, Lanes lanes) {
   if (isPromoted(shape))
     for (Integer &lane : lanes)
-      lane = convertFloat(lane, shape.scalar, action.format);
+      lane = Integer(mustRound ? widenExactly(lane, shape.scalar)
+                               : widenAsAllowed(lane, shape.scalar));
   return values.pack(onDevice(shape), lanes);
 }
 
@@ -52,7 +54,8 @@ Lanes Clones::fromDevice(const Shape &shape, Id id) {
   Lanes lanes = values.unpack(onDevice(shape), id);
   if (isPromoted(shape))
     for (Integer &lane : lanes)
-      lane = convertFloat(lane, action.format, shape.scalar);
+      lane = mustRound ? narrowExactly(lane.lowWord(), shape.scalar, Origin::Anything)
+                       : narrowAsAllowed(lane.lowWord(), shape.scalar, /*mayKeepPrecision=*/true);
   return lanes;
 }
 
@@ -92,6 +95,7 @@ std::vector<Lanes> Clones::clonePiece(const Instruction &instruction, std::optio
 }
 
 Status Clones::cloneByPieces(const Instruction &instruction) {
+  mustRound = isPrecise(input, instruction);
   for (const Shape &shape : shapesOf(instruction))
     if (shape.scalar.width == 0 || !onDevice(shape).isNative ||
         (shape.columns != 0 && !target.hasVector(shape.lanes)))

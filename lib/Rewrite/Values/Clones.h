@@ -28,6 +28,8 @@ private:
   Status visitLongReduction(const Instruction &instruction);
 
   Action action;
+  /// Even with Floats::Device.
+  bool mustRound = false;
 };
 
 } // namespace spvfit::rewriter

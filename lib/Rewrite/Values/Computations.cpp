@@ -3,7 +3,10 @@
 #include "Computations.h"
 
 #include "Clones.h"
+#include "Core/Float/SmallFloats.h"
+#include "Core/OperationFacts.h"
 #include "FloatModes.h"
+#include "Rewrite/Values/SoftFloats.h"
 #include "spvfit/Core/BitFields.h"
 #include "spvfit/Core/Lanes.h"
 #include "spvfit/Core/Recipes.h"
@@ -41,7 +44,10 @@ Status Computations::emulate(const Instruction &instruction, const Operation &op
   const std::vector<Shape> shapes = shapesOf(instruction);
   if (std::ranges::any_of(shapes, [](const Shape &shape) { return shape.scalar.width == 0; }))
     return refuse(instruction, noEquivalent);
-  if (const Status status = checkFloatModes(input, instruction); !status)
+  const bool isSoft = !isSmallFloat(operation.operand) && isBasicArithmetic(operation.op);
+  if (const Status status =
+          isSoft ? checkSoftFloatModes(input) : checkFloatModes(input, instruction);
+      !status)
     return refuse(instruction, status.error().message);
 
   std::vector<Lanes> operands;
@@ -54,7 +60,9 @@ Status Computations::emulate(const Instruction &instruction, const Operation &op
   Lanes results;
   for (size_t i = 0; i < shapes.size() - operands.size(); ++i)
     for (const Integer &lane : outputs.at(i)) // Counts and carries take the result's width.
-      results.push_back(resize(lane, shapes[i].scalar.width, extension));
+      results.push_back(lane.width() == shapes[i].scalar.width
+                            ? lane
+                            : resize(lane, shapes[i].scalar.width, extension));
   values.define(instruction.result, std::move(results));
   return Success{};
 }
@@ -63,8 +71,9 @@ Status Computations::visitOperation(const Instruction &instruction, const Operat
   switch (const Action action = decide(target, operation); action.kind) {
   case Action::Kind::Refuse:
     return refuse(instruction, action.message);
-  case Action::Kind::Keep:
   case Action::Kind::Promote:
+    return Clones(scope, action).cloneByPieces(instruction);
+  case Action::Kind::Keep:
     // A shift amount, an exponent or an address may be held in words all the same.
     if (std::ranges::all_of(shapesOf(instruction), &Shape::isNative))
       return Clones(scope, action).cloneByPieces(instruction);
@@ -82,7 +91,7 @@ Status Computations::visitFloatArithmetic(const Instruction &instruction) {
       continue;
     const Action action = decide(target, floatArithmetic(shape.scalar));
     if (action.kind == Action::Kind::Refuse)
-      return refuse(instruction, action.message);
+      return SoftFloats(scope).visit(instruction, action.message);
     if (action.kind != Action::Kind::Keep)
       chosen = action;
   }
@@ -103,7 +112,7 @@ Status Computations::visit(const Instruction &instruction) {
   }
   if (isReplication(opcode))
     return visitReplication(instruction);
-  // A hint is dropped, and a rounded f16 needs no fence.
+  // A hint is dropped, and nothing is moved across a recipe anyway.
   if (opcode == spv::OpExpectKHR || opcode == newer::OpArithmeticFenceEXT) {
     values.define(instruction.result, values.lanesOf(idAt(instruction, 0)));
     return Success{};
@@ -176,7 +185,8 @@ Status Computations::visitSelect(const Instruction &instruction) {
     return Success{};
   }
   for (size_t i = 0; i < lanes.size(); ++i)
-    lanes[i] = select(conditions.at(conditions.size() == 1 ? 0 : i).bit(0), lanes[i], others[i]);
+    lanes[i] = selectNumber(conditions.at(conditions.size() == 1 ? 0 : i).bit(0), lanes[i],
+                            others[i], input.type(instruction.type).scalar);
   if (isFlatPointer)
     values.alias(id, types.typeFor(flatPointerShape), values.pack(flatPointerShape, lanes));
   else

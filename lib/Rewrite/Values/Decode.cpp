@@ -2,6 +2,7 @@
 
 #include "Decode.h"
 #include "Core/OperationFacts.h"
+#include "Rewrite/Values/FloatModes.h"
 #include "SPIRV/Atomics.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -61,6 +62,11 @@ constexpr auto coreRows = std::to_array<Row>({
     {spv::OpConvertFToS, Op::FloatToInt, isSigned},
     {spv::OpFConvert, Op::ConvertFloat},
     {spv::OpFNegate, Op::FloatNegate},
+    {spv::OpFAdd, Op::FloatAdd},
+    {spv::OpFSub, Op::FloatSub},
+    {spv::OpFMul, Op::FloatMul},
+    {spv::OpFDiv, Op::FloatDiv},
+    {newer::OpFmaKHR, Op::FloatFma},
     {spv::OpSNegate, Op::Negate},
     {spv::OpNot, Op::Not},
     {spv::OpBitFieldInsert, Op::InsertField},
@@ -81,6 +87,8 @@ constexpr auto glslRows = std::to_array<Row>({
     {GLSLstd450FindUMsb, Op::FindHighestBit},
     {GLSLstd450FindSMsb, Op::FindHighestBit, isSigned},
     {GLSLstd450FAbs, Op::FloatAbs},
+    {GLSLstd450Fma, Op::FloatFma},
+    {GLSLstd450Sqrt, Op::FloatSqrt},
     {GLSLstd450Ldexp, Op::ScaleExponent},
     {GLSLstd450FrexpStruct, Op::SplitExponent},
 });
@@ -94,9 +102,7 @@ Rounding roundingOf(const Input &input, const Instruction &instruction, Scalar r
     return Rounding::NearestEven;
   if (const auto mode = input.decoration(instruction.result, spv::DecorationFPRoundingMode))
     return roundings.at(*mode);
-  return input.countEntryPointsWith(spv::ExecutionModeRoundingModeRTZ, result) != 0
-             ? Rounding::TowardZero
-             : Rounding::NearestEven;
+  return defaultRoundingOf(input, result);
 }
 
 std::optional<Operation> fromTable(std::span<const Row> rows, uint32_t opcode, const Input &input,
@@ -105,15 +111,25 @@ std::optional<Operation> fromTable(std::span<const Row> rows, uint32_t opcode, c
   if (row == rows.end())
     return std::nullopt;
   const Type &result = input.type(instruction.type);
-  return Operation{row->op,
-                   row->signedness,
-                   input.typeOf(idAt(instruction, firstOperand)).scalar,
-                   result.members.empty() ? result.scalar
-                                          : input.type(result.members.back()).scalar,
-                   roundingOf(input, instruction, result.scalar),
-                   /*floatClasses=*/0,
-                   input.decoration(instruction.result, spv::DecorationFPRoundingMode).has_value(),
-                   /*isSpirvInstruction=*/true};
+  Operation operation{
+      row->op,
+      row->signedness,
+      input.typeOf(idAt(instruction, firstOperand)).scalar,
+      result.members.empty() ? result.scalar : input.type(result.members.back()).scalar,
+      roundingOf(input, instruction, result.scalar),
+      /*floatClasses=*/0,
+      input.decoration(instruction.result, spv::DecorationFPRoundingMode).has_value(),
+      /*isSpirvInstruction=*/true};
+  if (operation.result.isFloat()) {
+    // The device may have OpFmaKHR for f16 alone.
+    operation.isPrecise = isPrecise(input, instruction) || instruction.opcode == newer::OpFmaKHR;
+    operation.saturates =
+        input
+            .decoration(instruction.result,
+                        newer::DecorationSaturatedToLargestFloat8NormalConversionEXT)
+            .has_value();
+  }
+  return operation;
 }
 
 /// Recipes trust their types, which the validator may not have seen.
@@ -216,6 +232,12 @@ std::optional<SubgroupInstruction> decodeSubgroup(const Input &input,
   for (GroupOp op : {Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax})
     if (opcodeOf(op) == opcode)
       operation.op = op;
+  constexpr auto floatRows = std::to_array<Row>({{spv::OpGroupNonUniformFAdd, Op::FloatAdd},
+                                                 {spv::OpGroupNonUniformFMul, Op::FloatMul},
+                                                 {spv::OpGroupNonUniformFMin, Op::FloatMinNumber},
+                                                 {spv::OpGroupNonUniformFMax, Op::FloatMaxNumber}});
+  if (const auto *row = std::ranges::find(floatRows, opcode, &Row::opcode); row != floatRows.end())
+    operation.floatOp = row->op;
   if (operation.op && wordAt(instruction, 1) != spv::GroupOperationReduce &&
       wordAt(instruction, 1) != spv::GroupOperationClusteredReduce)
     operation.extent = GroupExtent::Scan;

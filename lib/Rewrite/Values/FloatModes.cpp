@@ -38,13 +38,66 @@ static void fitFastMathDefaults(const Input &input, const Target &target, spirv:
                       builder.scalarType(Scalar::f32()), builder.word(0)}});
 }
 
-Status fitFloatModes(const Input &input, const Target &target, spirv::Builder &builder) {
+/// Emulated f16 computes in f32, and so keeps what f32 keeps.
+static void moveSpecialValueModes(const Target &target, Instructions &modes,
+                                  std::vector<Diagnostic> &warnings) {
+  auto preserves = [](const Instruction &mode, uint32_t width) {
+    return wordAt(mode, 1) == spv::ExecutionModeSignedZeroInfNanPreserve &&
+           wordAt(mode, 2) == width;
+  };
+  for (Instruction &mode : modes) {
+    if (!preserves(mode, 16) || std::ranges::any_of(modes, [&](const Instruction &other) {
+          return preserves(other, 32) && idAt(other, 0) == idAt(mode, 0);
+        }))
+      continue;
+    if (!target.isDevice || target.has(Capability::SignedZeroInfNanPreserve))
+      mode.operands[2] = 32U;
+    else
+      warnings.push_back({"the device lacks SignedZeroInfNanPreserve for f32, so it may fold the "
+                          "-0, infinities and NaNs of emulated f16",
+                          {},
+                          /*isWarning=*/true});
+  }
+}
+
+bool demandsExactHalves(const Input &input) {
+  bool hasDefaults = false;
+  bool allowsContraction = false;
+  for (const Instruction &mode : input.module.executionModes)
+    if (isFastMathDefault(mode)) {
+      hasDefaults = true;
+      allowsContraction |=
+          input.type(idAt(mode, 2)).scalar == Scalar::f16() &&
+          (input.constant(idAt(mode, 3)).value_or(0) & newer::FPFastMathModeAllowContractMask) != 0;
+    }
+  return (hasDefaults && !allowsContraction) ||
+         input.countEntryPointsWith(spv::ExecutionModeRoundingModeRTE, Scalar::f16()) != 0 ||
+         input.countEntryPointsWith(spv::ExecutionModeDenormPreserve, Scalar::f16()) != 0;
+}
+
+bool isPrecise(const Input &input, const Instruction &instruction) {
+  const auto flags = input.decoration(instruction.result, spv::DecorationFPFastMathMode);
+  return flags ? (*flags & newer::FPFastMathModeAllowContractMask) == 0
+               : input.decoration(instruction.result, spv::DecorationNoContraction).has_value();
+}
+
+void makePrecise(Id result, spirv::Builder &builder) {
+  if (std::ranges::any_of(builder.module.executionModes, isFastMathDefault))
+    builder.decorate(result, spv::DecorationFPFastMathMode, {spv::FPFastMathModeMaskNone});
+  else
+    builder.decorate(result, spv::DecorationNoContraction);
+}
+
+Status fitFloatModes(const Input &input, const Target &target, spirv::Builder &builder,
+                     std::vector<Diagnostic> &warnings) {
   if (!target.hasScalar(Scalar::f16()) &&
       (input.countEntryPointsWith(truncates, Scalar::f16()) != 0 ||
        input.countEntryPointsWith(flushes, Scalar::f16()) != 0))
     return Diagnostic{"emulated f16 rounds to nearest even and keeps subnormals, so "
                       "RoundingModeRTZ and DenormFlushToZero need the Float16 capability"};
   fitFastMathDefaults(input, target, builder);
+  if (!target.hasScalar(Scalar::f16()))
+    moveSpecialValueModes(target, builder.module.executionModes, warnings);
   std::erase_if(builder.module.executionModes, [&](const Instruction &mode) {
     return wordAt(mode, 1) >= spv::ExecutionModeDenormPreserve && wordAt(mode, 1) <= truncates &&
            wordAt(mode, 2) != 32 &&
@@ -63,13 +116,28 @@ void copyFloatControls(const Input &input, const Instruction &original, bool isP
     builder.decorate(clone, spv::DecorationFPFastMathMode, {spv::FPFastMathModeMaskNone});
 }
 
+Rounding defaultRoundingOf(const Input &input, Scalar format) {
+  return input.countEntryPointsWith(truncates, format) != 0 ? Rounding::TowardZero
+                                                            : Rounding::NearestEven;
+}
+
+Status checkSoftFloatModes(const Input &input) {
+  if (input.countEntryPointsWith(flushes, Scalar::f64()) != 0)
+    return Diagnostic{"f64 in software keeps subnormals, so DenormFlushToZero needs Float64"};
+  const size_t numTruncating = input.countEntryPointsWith(truncates, Scalar::f64());
+  if (numTruncating != 0 && numTruncating != input.module.entryPoints.size())
+    return Diagnostic{"f64 in software rounds in one way, and only some entry points have "
+                      "RoundingModeRTZ; give them modules of their own"};
+  return Success{};
+}
+
 Status checkFloatModes(const Input &input, const Instruction &emulated) {
   const Scalar format = input.type(emulated.type).scalar;
   if (!format.isFloat())
     return Success{};
   const spv::Op opcode = emulated.opcode;
   const size_t numTruncating = input.countEntryPointsWith(truncates, format);
-  if ((opcode == spv::OpConvertUToF || opcode == spv::OpConvertSToF) && numTruncating != 0 &&
+  if (opcode >= spv::OpConvertSToF && opcode <= spv::OpFConvert && numTruncating != 0 &&
       numTruncating != input.module.entryPoints.size())
     return Diagnostic{"an emulated conversion rounds in one way, and only some entry points "
                       "have RoundingModeRTZ; give them modules of their own"};

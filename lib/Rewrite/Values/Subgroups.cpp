@@ -3,6 +3,9 @@
 #include "Subgroups.h"
 
 #include "Clones.h"
+#include "Rewrite/Values/FloatModes.h"
+#include "spvfit/Core/FloatRecipes.h"
+#include "spvfit/Core/Recipes.h"
 
 namespace spvfit::rewriter {
 
@@ -22,14 +25,62 @@ void Subgroups::voteByLanes(const Instruction &instruction, const Action &action
     return words.flagInput(
         output.compute(instruction.opcode, builder.boolType(), {idAt(instruction, 0), part}));
   };
+  auto voteOnBits = [&](const Integer &bits) {
+    return allEqualInSubgroup(bits, [&](Node word) { return vote(words.materialize(word)); });
+  };
+  auto equals = [&](const Integer &a, const Integer &b) {
+    return compareFloats(a, b, lane.scalar, IsEqual);
+  };
   Node isUniform = graph.flag(true);
-  for (const Integer &bits : Lanes(values.lanesOf(value))) // Floats are not compared by their bits.
-    isUniform =
-        isUniform &
-        (lane.scalar.isFloat()
-             ? vote(Clones(scope, action).toDevice(lane, {bits}))
-             : allEqualInSubgroup(bits, [&](Node word) { return vote(words.materialize(word)); }));
+  for (const Integer &bits : Lanes(values.lanesOf(value))) {
+    const Integer zero = bits.constant(0);
+    if (!lane.scalar.isFloat())
+      isUniform = isUniform & voteOnBits(bits);
+    else if (action.kind != Action::Kind::Recipe)
+      isUniform = isUniform & vote(Clones(scope, action).toDevice(lane, {bits}));
+    else // The two zeros are equal, and a NaN equals nothing.
+      isUniform =
+          isUniform & equals(bits, bits) & voteOnBits(select(equals(bits, zero), zero, bits));
+  }
   values.define(instruction.result, {Integer::fromFlag(isUniform)});
+}
+
+Status Subgroups::scanSoftFloats(const Instruction &instruction,
+                                 const SubgroupOperation &operation) {
+  const uint32_t extent = wordAt(instruction, 1);
+  if (extent > spv::GroupOperationClusteredReduce)
+    return refuse(instruction, "f64 in software has no partitioned operations");
+  if (const Status status = checkSoftFloatModes(input); !status)
+    return refuse(instruction, status.error().message);
+  builder.requireCapability(spv::CapabilityGroupNonUniformBallot);
+  builder.requireCapability(spv::CapabilityGroupNonUniformShuffle);
+  const Id word = builder.wordType();
+  const Id subgroup = idAt(instruction, 0);
+
+  // Counting all the bits below its own spares a new variable in every entry point.
+  const Id everyone = builder.declare(spv::OpConstantComposite, builder.vectorType(word, 4),
+                                      Operands(4, builder.word(~0U)));
+  const Id invocation = output.compute(spv::OpGroupNonUniformBallotBitCount, word,
+                                       {subgroup, spv::GroupOperationExclusiveScan, everyone});
+  Instruction unite{spv::OpGroupNonUniformBitwiseOr, {}, {}, instruction.operands};
+  GroupResult result = GroupResult::Total;
+  if (extent == spv::GroupOperationInclusiveScan || extent == spv::GroupOperationExclusiveScan) {
+    unite.operands[1] = spv::GroupOperationReduce;
+    result = extent == spv::GroupOperationInclusiveScan ? GroupResult::InclusivePrefix
+                                                        : GroupResult::ExclusivePrefix;
+  }
+  const Shuffles shuffles{words.input(invocation),
+                          [&](Node own) { return emitOnWord(unite, 2, own); },
+                          [&](Node own, Node source) {
+                            return words.input(output.compute(
+                                spv::OpGroupNonUniformShuffle, word,
+                                {subgroup, words.materialize(own), words.materialize(source)}));
+                          }};
+  Lanes lanes = values.lanesOf(idAt(instruction, 2));
+  for (Integer &lane : lanes)
+    lane = scanFloats(operation, lane, result, defaultRoundingOf(input, operation.type), shuffles);
+  values.define(instruction.result, lanes);
+  return Success{};
 }
 
 Status Subgroups::visit(const Instruction &instruction, const SubgroupInstruction &decoded) {
@@ -43,6 +94,8 @@ Status Subgroups::visit(const Instruction &instruction, const SubgroupInstructio
     voteByLanes(instruction, action);
     return Success{};
   }
+  if (action.kind == Action::Kind::Recipe && operation.floatOp && operation.type.isFloat())
+    return scanSoftFloats(instruction, operation);
   const bool hasRecipe = !operation.computes || operation.op;
   const bool isOnDevice = action.kind != Action::Kind::Recipe && operation.computes &&
                           std::ranges::all_of(shapesOf(instruction), &Shape::isNative);

@@ -18,6 +18,7 @@ public:
 
 private:
   Node emitOnWord(Instruction instruction, size_t position, Node word);
+  Status scanSoftFloats(const Instruction &instruction, const SubgroupOperation &operation);
   void voteByLanes(const Instruction &instruction, const Action &action);
 };
 

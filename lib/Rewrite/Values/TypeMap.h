@@ -5,7 +5,8 @@
 // It is always exactly one type, nested as the original is, so phis, calls,
 // composites and access chains into private memory only change their types.
 // An illegal scalar becomes a word, or a vector or array of words, whose spare
-// bits are arbitrary. A vector that cannot stay one becomes an array.
+// bits are arbitrary; an f16 or a bf16 becomes the bits of its f32. A vector that cannot stay one
+// becomes an array.
 
 #ifndef SPVFIT_LIB_REWRITE_VALUES_TYPEMAP_H
 #define SPVFIT_LIB_REWRITE_VALUES_TYPEMAP_H

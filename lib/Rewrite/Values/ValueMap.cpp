@@ -2,6 +2,7 @@
 
 #include "ValueMap.h"
 
+#include "Core/Float/SmallFloats.h"
 #include "Decode.h"
 #include "Rewrite/Values/Decode.h"
 
@@ -19,10 +20,8 @@ bool hasConstantWords(const Integer &value) {
   return std::ranges::all_of(value.dirtyWords(), [](Node word) { return word.isConstant(); });
 }
 
-bool isHalfWordFloat(Scalar scalar) { return scalar.isFloat() && scalar.width == 16; }
-
 /// The type of the words that stand for a scalar.
-Shape asWords(const Shape &shape) { return {shape.scalar, false}; }
+Shape asWords(const Shape &shape) { return {Scalar::integer(shape.scalar.width), false}; }
 
 } // namespace
 
@@ -130,7 +129,8 @@ void ValueMap::alias(Id value, Id type, Id id) {
   output.append({OpCopyObject, type, value, {id}});
   output.dropDecorations(value, {DecorationRelaxedPrecision, DecorationNoContraction,
                                  DecorationFPRoundingMode, DecorationFPFastMathMode,
-                                 DecorationNoSignedWrap, DecorationNoUnsignedWrap});
+                                 DecorationNoSignedWrap, DecorationNoUnsignedWrap,
+                                 newer::DecorationSaturatedToLargestFloat8NormalConversionEXT});
 }
 
 bool ValueMap::fills(const Type &type, const Lanes &lanes) const {
@@ -162,6 +162,8 @@ void ValueMap::define(Id value, Lanes lanes) {
       keep(lane.bit(0));
     else
       std::ranges::for_each(lane.dirtyWords(), keep);
+    if (lane.wide.bits)
+      keep(lane.wide.bits);
   }
 }
 
@@ -197,6 +199,8 @@ Lanes ValueMap::unpack(const Shape &shape, Id id) {
     return lanes;
   if (shape.isNative)
     return {unpackNative(shape, id)};
+  if (staysInF32(shape.scalar))
+    return {fromCarrier(words.input(id), shape.scalar)};
   Nodes nodes;
   for (uint32_t i = 0; i < shape.numWords(); ++i)
     nodes.push_back(
@@ -217,6 +221,8 @@ Id ValueMap::pack(const Shape &shape, std::span<const Integer> lanes) {
       parts.emplace_back(pack(shape.child(), lanes.subspan(first, step)));
   } else if (shape.isNative) {
     return packNative(shape, lanes.front());
+  } else if (staysInF32(shape.scalar)) {
+    return words.materialize(toCarrier(lanes.front(), shape.scalar));
   } else {
     parts = words.materializeAll(lanes.front().dirtyWords());
     if (parts.size() == 1)
@@ -239,8 +245,10 @@ Integer ValueMap::unpackNative(const Shape &shape, Id id) {
     return Integer::fromFlag(words.flagInput(id));
   const Id type = types.typeFor(shape);
   const Id word = builder.wordType();
-  if (isHalfWordFloat(shape.scalar)) { // The target may have no 16-bit integer.
-    id = reinterpret(shape, word, output.construct(builder.vectorType(type, 2), {id, id}));
+  if (isSmallFloat(shape.scalar)) { // The target may have no integer of its width.
+    const unsigned count = 32 / shape.scalar.width;
+    id = reinterpret(shape, word,
+                     output.construct(builder.vectorType(type, count), Operands(count, id)));
   } else if (shape.scalar.width < 32) {
     id = output.compute(spv::OpSConvert, word, {id});
   } else if (output.isGlobal() && shape.scalar == Scalar::integer(64)) {
@@ -277,8 +285,9 @@ Id ValueMap::packNative(const Shape &shape, const Integer &value) {
     return output.compute(spv::OpBitwiseOr, type, {high, low});
   }
   const Id bits = pack(asWords(shape), std::span(&value, 1));
-  if (isHalfWordFloat(shape.scalar))
-    return output.extract(type, reinterpret(shape, builder.vectorType(type, 2), bits), 0);
+  if (isSmallFloat(shape.scalar))
+    return output.extract(
+        type, reinterpret(shape, builder.vectorType(type, 32 / shape.scalar.width), bits), 0);
   if (shape.scalar.width < 32)
     return output.compute(spv::OpSConvert, type, {bits});
   return type == builder.wordType() ? bits : reinterpret(shape, type, bits);

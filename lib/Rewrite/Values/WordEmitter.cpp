@@ -2,6 +2,7 @@
 
 #include "WordEmitter.h"
 
+#include "Rewrite/Values/FloatModes.h"
 #include "spvfit/Core/Expansion.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -51,8 +52,10 @@ spv::Op instructionFor(Node node) {
   case Opcode::BitReverse:
     return spv::OpBitReverse;
   case Opcode::FloatAdd:
+  case Opcode::RoundedAdd:
     return spv::OpFAdd;
   case Opcode::FloatMul:
+  case Opcode::RoundedMul:
     return spv::OpFMul;
   case Opcode::FloatDiv:
     return spv::OpFDiv;
@@ -69,6 +72,10 @@ spv::Op instructionFor(Node node) {
   case Opcode::WordToFloat:
   case Opcode::Call:
   case Opcode::Result:
+  case Opcode::FloatSqrt:
+  case Opcode::RoundEven:
+  case Opcode::PackHalves:
+  case Opcode::UnpackHalf:
     break;
   }
   return spv::OpNop;
@@ -131,7 +138,35 @@ Id WordEmitter::asFloat(Node node) {
   return known != nullptr ? *known : output.compute(spv::OpBitcast, floatType(), {bits});
 }
 
+Id WordEmitter::emitOnFloats(Node node, const Operands &operands) {
+  auto glsl = [&](uint32_t instruction, Operand operand) {
+    return Operands{builder.glslInstructions(), instruction, operand};
+  };
+  if (node.is(Opcode::UnpackHalf)) {
+    const Id pair = output.compute(spv::OpExtInst, builder.vectorType(floatType(), 2),
+                                   glsl(GLSLstd450UnpackHalf2x16, operands[0]));
+    return computeFloat(spv::OpCompositeExtract, {pair, node.operand(1).immediate()});
+  }
+  const Id first = asFloat(node.operand(0));
+  if (node.numOperands() == 1)
+    return computeFloat(
+        spv::OpExtInst,
+        glsl(node.is(Opcode::FloatSqrt) ? GLSLstd450Sqrt : GLSLstd450RoundEven, first));
+  const Operands both{first, asFloat(node.operand(1))};
+  if (node.is(Opcode::PackHalves))
+    return output.compute(
+        spv::OpExtInst, builder.wordType(),
+        glsl(GLSLstd450PackHalf2x16, output.construct(builder.vectorType(floatType(), 2), both)));
+  const Id bits = computeFloat(instructionFor(node), both);
+  if (node.is(Opcode::RoundedAdd) || node.is(Opcode::RoundedMul))
+    makePrecise(floats[bits], builder);
+  return bits;
+}
+
+/// One word needs no struct.
 Id WordEmitter::resultTypeOf(const Routine &routine) {
+  if (routine.results.size() == 1)
+    return builder.wordType();
   return builder.declare(spv::OpTypeStruct, {},
                          Operands(routine.results.size(), builder.wordType()));
 }
@@ -141,6 +176,27 @@ Operands WordEmitter::runRoutine(const Routine &routine, const Operands &argumen
   for (size_t i = 0; i < arguments.size(); ++i)
     body.bind(routine.parameters[i], arguments[i].id());
   return body.materializeAll(routine.results);
+}
+
+Operands WordEmitter::emitGuarded(const Routine &routine, const Operands &arguments,
+                                  spirv::Function &function) {
+  const Id entry = function.blocks.back().label;
+  const Id guarded = output.module.newId();
+  const Id done = output.module.newId();
+  const Id runs =
+      output.compute(spv::OpINotEqual, builder.boolType(), {arguments.back(), builder.word(0)});
+  output.perform(spv::OpSelectionMerge, {}, {done, spv::SelectionControlMaskNone});
+  output.perform(spv::OpBranchConditional, {}, {runs, guarded, done});
+
+  output.list = &function.blocks.emplace_back(spirv::Block{guarded, {}}).instructions;
+  Operands results = runRoutine(routine, arguments);
+  output.perform(spv::OpBranch, {}, {done});
+
+  output.list = &function.blocks.emplace_back(spirv::Block{done, {}}).instructions;
+  for (size_t i = 0; i < results.size(); ++i)
+    results[i] =
+        output.perform(spv::OpPhi, builder.wordType(), {arguments[i], entry, results[i], guarded});
+  return results;
 }
 
 Operands WordEmitter::emitLoop(const Routine &routine, Operands arguments,
@@ -186,9 +242,15 @@ Id WordEmitter::functionFor(const Routine &routine) {
   while (arguments.size() < routine.parameters.size())
     arguments.emplace_back(output.perform(spv::OpFunctionParameter, builder.wordType(), {}));
   output.list = &function.blocks.emplace_back(spirv::Block{output.module.newId(), {}}).instructions;
-  const Operands results =
-      routine.trips == 1 ? runRoutine(routine, arguments) : emitLoop(routine, arguments, function);
-  output.perform(spv::OpReturnValue, {}, {output.construct(resultType, results)});
+  Operands results;
+  if (routine.isGuarded)
+    results = emitGuarded(routine, arguments, function);
+  else if (routine.trips == 1)
+    results = runRoutine(routine, arguments);
+  else
+    results = emitLoop(routine, arguments, function);
+  output.perform(spv::OpReturnValue, {},
+                 results.size() == 1 ? results : Operands{output.construct(resultType, results)});
   output.list = caller;
   return id;
 }
@@ -243,14 +305,22 @@ Id WordEmitter::emit(Node node, std::span<const Id> operands) {
   case Opcode::FloatAdd:
   case Opcode::FloatMul:
   case Opcode::FloatDiv:
-    return computeFloat(instructionFor(node), {asFloat(node.operand(0)), asFloat(node.operand(1))});
+  case Opcode::FloatSqrt:
+  case Opcode::RoundedAdd:
+  case Opcode::RoundedMul:
+  case Opcode::RoundEven:
+  case Opcode::PackHalves:
+  case Opcode::UnpackHalf:
+    return emitOnFloats(node, all);
   case Opcode::FloatToInt:
     return output.compute(spv::OpConvertFToS, type, {asFloat(node.operand(0))});
   case Opcode::Call:
     all.insert(all.begin(), functionFor(node.routine()));
     return output.compute(spv::OpFunctionCall, resultTypeOf(node.routine()), all);
   case Opcode::Result:
-    return output.extract(type, operands[0], node.immediate());
+    return node.operand(0).routine().results.size() == 1
+               ? operands[0]
+               : output.extract(type, operands[0], node.immediate());
   case Opcode::Add:
   case Opcode::Sub:
   case Opcode::Mul:

@@ -41,9 +41,12 @@ private:
   /// Gives the bits of the result.
   Id computeFloat(spv::Op opcode, const Operands &operands);
   Id asFloat(Node node);
+  Id emitOnFloats(Node node, const Operands &operands);
   Id resultTypeOf(const Routine &routine);
   Id functionFor(const Routine &routine);
   Operands runRoutine(const Routine &routine, const Operands &arguments);
+  Operands emitGuarded(const Routine &routine, const Operands &arguments,
+                       spirv::Function &function);
   Operands emitLoop(const Routine &routine, Operands arguments, spirv::Function &function);
 
   Output &output;

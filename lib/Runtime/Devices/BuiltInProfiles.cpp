@@ -27,6 +27,8 @@ constexpr DeviceLimits limitsOf(uint32_t invocations, uint32_t buffers, uint32_t
 std::vector<Profile> profiles() {
   const std::vector narrowTypes{Int8, Int16, Float16, StorageBuffer8BitAccess,
                                 StorageBuffer16BitAccess};
+  std::vector withFloatMode = narrowTypes;
+  withFloatMode.push_back(SignedZeroInfNanPreserve);
   return {
       {{"android-2021", "VP_ANDROID_vulkan_profile_2021", "VP_ANDROID_baseline_2021"},
        "vulkan1.0",
@@ -43,7 +45,7 @@ std::vector<Profile> profiles() {
        limitsOf(128, 12)},
       {{"android-16", "VP_ANDROID_16_requirements", "VP_ANDROID_16_minimums"},
        "vulkan1.3",
-       narrowTypes,
+       withFloatMode,
        limitsOf(256, 12)},
 
       {{"android-17", "VP_ANDROID_17_requirements"},
@@ -51,8 +53,11 @@ std::vector<Profile> profiles() {
        {Int64, BufferInt64Atomics, Float16, UniformAndStorageBuffer16BitAccess,
         StorageInputOutput16},
        limitsOf(256, 35)},
-      {{"roadmap-2022", "VP_KHR_roadmap_2022"}, "vulkan1.3", {}, limitsOf(256, 30)},
-      {{"roadmap-2024", "VP_KHR_roadmap_2024"}, "vulkan1.3", narrowTypes, limitsOf(256, 30)},
+      {{"roadmap-2022", "VP_KHR_roadmap_2022"},
+       "vulkan1.3",
+       {SignedZeroInfNanPreserve},
+       limitsOf(256, 30)},
+      {{"roadmap-2024", "VP_KHR_roadmap_2024"}, "vulkan1.3", withFloatMode, limitsOf(256, 30)},
       {{"roadmap-2026", "VP_KHR_roadmap_2026"},
        "vulkan1.4",
        narrowTypes,
@@ -68,7 +73,8 @@ void addCoreRequirements(Target &target) {
     target.enable(SubgroupExtendedTypes);
   if (target.environment().name != "vulkan1.4")
     return;
-  for (Capability capability : {Int8, Int16, StorageBuffer8BitAccess, StorageBuffer16BitAccess})
+  for (Capability capability :
+       {Int8, Int16, StorageBuffer8BitAccess, StorageBuffer16BitAccess, SignedZeroInfNanPreserve})
     target.enable(capability);
   target.maxPushConstantBytes = std::max(target.maxPushConstantBytes, 256U);
 }

@@ -197,6 +197,12 @@ private:
       if (Status status = readFeatures(structure, guarantee); !status)
         return status.error();
     const Node properties = block["properties"];
+    for (const char *name :
+         {"VkPhysicalDeviceVulkan12Properties", "VkPhysicalDeviceFloatControlsProperties",
+          "VkPhysicalDeviceFloatControlsPropertiesKHR"})
+      if (const Node structure = properties[name])
+        if (Status status = readFeatures(structure, guarantee); !status)
+          return status.error();
     for (const Node &limits : {properties["VkPhysicalDeviceProperties"]["limits"],
                                properties["VkPhysicalDeviceProperties2"]["properties"]["limits"]})
       if (Status status = readLimits(limits, guarantee); !status)

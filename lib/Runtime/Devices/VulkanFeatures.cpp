@@ -52,6 +52,8 @@ void forEachFeatureField(VkBaseOutStructure &structure, const FeatureVisitor &vi
   default:
     if (structure.sType == BFloat16Features::type)
       visitAs<BFloat16Features>(structure, visit);
+    else if (structure.sType == Float8Features::type)
+      visitAs<Float8Features>(structure, visit);
     break;
   }
 }
@@ -116,9 +118,27 @@ VulkanFeatures::VulkanFeatures() {
 }
 
 void VulkanFeatures::linkExtensions(std::span<const VkExtensionProperties> listed) {
-  for (const VkExtensionProperties &extension : listed)
-    if (factsOf(Capability::BFloat16TypeKHR).vulkanExtension.name == extension.extensionName)
-      subgroupTypes.pNext = &bfloat16;
+  auto isListed = [&](Capability capability) {
+    return std::ranges::any_of(listed, [&](const VkExtensionProperties &extension) {
+      return factsOf(capability).vulkanExtension.name == extension.extensionName;
+    });
+  };
+  subgroupTypes.pNext = nullptr;
+  if (isListed(Capability::BFloat16TypeKHR))
+    bfloat16.pNext = std::exchange(subgroupTypes.pNext, &bfloat16);
+  if (isListed(Capability::Float8EXT))
+    float8.pNext = std::exchange(subgroupTypes.pNext, &float8);
+  if (isListed(Capability::SignedZeroInfNanPreserve))
+    floatControls.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES;
+}
+
+void VulkanFeatures::readProperties(VkPhysicalDevice device,
+                                    PFN_vkGetPhysicalDeviceProperties2 getProperties) {
+  VkPhysicalDeviceProperties2 properties{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &floatControls, {}};
+  if (getProperties != nullptr &&
+      floatControls.sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES)
+    getProperties(device, &properties);
 }
 
 VkBool32 &VulkanFeatures::operator[](Capability capability) {
@@ -129,9 +149,9 @@ VkBool32 &VulkanFeatures::operator[](Capability capability) {
     if (visited == capability)
       found = &field;
   };
-  std::apply(
-      [&](auto &...structures) { (visitFields(structures, visit), ...); },
-      std::tie(core.features, small, storage8, storage16, atomic64, subgroupTypes, bfloat16));
+  std::apply([&](auto &...structures) { (visitFields(structures, visit), ...); },
+             std::tie(core.features, small, storage8, storage16, atomic64, subgroupTypes, bfloat16,
+                      float8, floatControls));
   return *found;
 }
 

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Sums and products in integers, for any format of IEEE 754's kind.
+
+#include "SoftFloat.h"
+#include "spvfit/Core/FloatRecipes.h"
+
+namespace spvfit {
+namespace {
+
+/// A finite magnitude as it is stored: a subnormal has the exponent 1 and no leading one.
+Unpacked unpackPlainly(const FloatParts &value) {
+  const Scalar format = value.format;
+  const Node exponent = maximumWord(value.exponent(), 1U);
+  return {resize(value.magnitude() - placedExponent(exponent - 1, format, format.width),
+                 format.fractionBits() + 1),
+          exponent};
+}
+
+/// Of a sum that is zero. The operands have only their sign bits.
+Integer signOfZero(const Integer &a, const Integer &b, Rounding rounding) {
+  return rounding == Rounding::Down ? a | b : a & b;
+}
+
+/// All ones if the two signs differ.
+Node differenceOfSigns(const Integer &a, const Integer &b) { return (a ^ b).signWord(); }
+
+/// For operands of which one is not finite, or is zero.
+Integer specialSum(const Classified &a, const Classified &b, Rounding rounding) {
+  const Node cancels = a.isInfinite() & b.isInfinite() & isNegative(a.bits ^ b.bits);
+  const Integer larger = select(below(a.summary, b.summary), b.bits, a.bits);
+  return select(a.isNotANumber() | b.isNotANumber() | cancels, a.nan(),
+                select(a.isZero() & b.isZero(), signOfZero(a.bits, b.bits, rounding), larger));
+}
+
+Integer finiteSum(const FloatParts &a, const FloatParts &b, Rounding rounding) {
+  const Scalar format = a.format;
+  const unsigned width = workWidth(format);
+  const Node isSwapped = less(a.magnitude(), b.magnitude());
+  const FloatParts larger(select(isSwapped, b.bits, a.bits), format);
+  const Unpacked x = unpackPlainly(larger);
+  const Unpacked y = unpackPlainly({select(isSwapped, a.bits, b.bits), format});
+
+  // One bit lower than rounding wants them, so that a carry fits.
+  const unsigned position = width - 3 - format.fractionBits();
+  const Integer addend = shiftRightSticky(placed(y.significand, position, width),
+                                          minimumWord(x.exponent - y.exponent, width - 1));
+  const Integer sum =
+      placed(x.significand, position, width) + negateIf(differenceOfSigns(a.bits, b.bits), addend);
+
+  const Node shift = minimumWord(normalize(sum).shift - 1, x.exponent);
+  const Node exponent = x.exponent + 1 - shift;
+  const Node negative = isNegative(larger.bits);
+  const Integer magnitude =
+      select(below(2 * format.bias(), exponent), overflowMagnitude(format, rounding, negative),
+             roundInRange(shiftLeft(sum, shift), exponent, format, rounding, negative));
+  return select(isZero(sum), signOfZero(a.sign(), b.sign(), rounding), magnitude | larger.sign());
+}
+
+/// For operands that are not both ordinary. It is zero if they are.
+Integer specialProduct(const Classified &a, const Classified &b) {
+  const Node larger = maximumWord(a.summary, b.summary);
+  const Node isInfinite = equal(larger, a.ofInfinity);
+  const Node isNan = below(a.ofInfinity, larger) | (isInfinite & (a.isZero() | b.isZero()));
+  return select(isNan, a.nan(),
+                select(isInfinite, a.infinity(), a.bits.constant(0)) | (a.sign() ^ b.sign()));
+}
+
+/// In twice the work width. The exponent is that of bit 2 * fractionBits + 1, which is the leading
+/// one or just above it.
+Unpacked exactProduct(const FloatParts &a, const FloatParts &b) {
+  const Unpacked x = unpack(a);
+  const Unpacked y = unpack(b);
+  return {multiplyExtended(x.significand, y.significand, Signedness::Unsigned),
+          x.exponent + y.exponent - (a.format.bias() - 1)};
+}
+
+Integer ordinaryProduct(const FloatParts &a, const FloatParts &b, Rounding rounding) {
+  const Scalar format = a.format;
+  const Unpacked product = exactProduct(a, b);
+  const Integer top = alignSticky(product.significand, 2 * format.fractionBits() + 1, format);
+  const Node isNormal = top.bit(top.width() - 2);
+  return roundAndPack(a.sign() ^ b.sign(), select(isNormal, top, placed(top, 1, top.width())),
+                      product.exponent - select(isNormal, 0, 1), format, rounding);
+}
+
+/// For ordinary factors and a finite addend. Bits are only shifted out of a term that is so much
+/// the smaller that at most two bits cancel.
+Integer ordinaryFused(const FloatParts &a, const FloatParts &b, const FloatParts &c,
+                      Rounding rounding) {
+  const Scalar format = a.format;
+  const unsigned width = 2 * workWidth(format);
+  const unsigned leading = width - 3;
+  const Unpacked product = exactProduct(a, b);
+  const Unpacked addend = unpackPlainly(c);
+  const Integer productSign = a.sign() ^ b.sign();
+  const Integer p = placed(product.significand, leading - 2 * format.fractionBits() - 1, width);
+  const Integer q = placed(addend.significand, leading - format.fractionBits(), width);
+
+  const Node gap = product.exponent - addend.exponent;
+  const Node addendStays = lessSigned(gap, 0);
+  const Integer moved = shiftRightSticky(select(addendStays, p, q),
+                                         minimumWord(select(addendStays, 0 - gap, gap), width - 1));
+  const Integer sum =
+      select(addendStays, q, p) + negateIf(differenceOfSigns(productSign, c.bits), moved);
+
+  const Normalized normalized = normalize(negateIf(sum.signWord(), sum));
+  const Integer signBit = productSign.mask(format.width - 1, 1);
+  const Integer sign = select(addendStays, c.sign(), productSign) ^
+                       select(isNegative(sum), signBit, signBit.constant(0));
+  const Node exponent =
+      select(addendStays, addend.exponent, product.exponent) + normalized.highestBit - leading;
+  return select(isZero(sum), signOfZero(productSign, c.sign(), rounding),
+                roundAndPack(sign, alignSticky(normalized.value, width - 1, format), exponent,
+                             format, rounding));
+}
+
+} // namespace
+
+Integer addFloats(const Integer &a, const Integer &b, Scalar format, Rounding rounding) {
+  const std::string name = routineName("add", format, rounding);
+  return outOfLine(name, {a, b}, [&](const Lanes &operands) {
+    const Node larger = maximumWord(FloatParts(operands[0], format).exponent(),
+                                    FloatParts(operands[1], format).exponent());
+    return eitherOf(
+        below(larger, lowMask(format.exponentBits)), name, operands,
+        [&](const Lanes &in) { return finiteSum({in[0], format}, {in[1], format}, rounding); },
+        [&](const Lanes &in) { return specialSum({in[0], format}, {in[1], format}, rounding); });
+  });
+}
+
+Integer multiplyFloats(const Integer &a, const Integer &b, Scalar format, Rounding rounding) {
+  const std::string name = routineName("multiply", format, rounding);
+  return outOfLine(name, {a, b}, [&](const Lanes &operands) {
+    return eitherOf(
+        Classified(operands[0], format).isOrdinary() & Classified(operands[1], format).isOrdinary(),
+        name, operands,
+        [&](const Lanes &in) {
+          return ordinaryProduct({in[0], format}, {in[1], format}, rounding);
+        },
+        [&](const Lanes &in) { return specialProduct({in[0], format}, {in[1], format}); });
+  });
+}
+
+Integer fusedMultiplyAdd(const Integer &a, const Integer &b, const Integer &c, Scalar format,
+                         Rounding rounding) {
+  const std::string name = routineName("fma", format, rounding);
+  auto ordinary = [&](const Lanes &in) {
+    return ordinaryFused({in[0], format}, {in[1], format}, {in[2], format}, rounding);
+  };
+  auto special = [&](const Lanes &in) {
+    return specialSum({specialProduct({in[0], format}, {in[1], format}), format}, {in[2], format},
+                      rounding);
+  };
+  return outOfLine(name, {a, b, c}, [&](const Lanes &operands) {
+    return eitherOf(
+        Classified(operands[0], format).isOrdinary() &
+            Classified(operands[1], format).isOrdinary() &
+            below(FloatParts(operands[2], format).exponent(), lowMask(format.exponentBits)),
+        name, operands, ordinary, special);
+  });
+}
+
+} // namespace spvfit
