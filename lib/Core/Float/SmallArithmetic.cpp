@@ -33,7 +33,7 @@ Integer quotientOf(const Lanes &operands) {
   const Node divisor = select(b.isOrdinary(), b.magnitude(), b.one()).lowWord();
   const Node quotient = settle(estimateQuotient(dividend, divisor), dividend,
                                [&](Node near) { return roundedMul(near, divisor); });
-  return select(a.isOrdinary() & b.isOrdinary(), Integer(quotient) | (a.sign() ^ b.sign()),
+  return select(a.isOrdinary() & b.isOrdinary(), Integer(quotient) | signOfProduct(a, b),
                 specialQuotient(a, b));
 }
 

@@ -63,7 +63,7 @@ Integer specialProduct(const Classified &a, const Classified &b) {
   const Node isInfinite = equal(larger, a.ofInfinity);
   const Node isNan = below(a.ofInfinity, larger) | (isInfinite & (a.isZero() | b.isZero()));
   return select(isNan, a.nan(),
-                select(isInfinite, a.infinity(), a.bits.constant(0)) | (a.sign() ^ b.sign()));
+                select(isInfinite, a.infinity(), a.bits.constant(0)) | signOfProduct(a, b));
 }
 
 /// In twice the work width. The exponent is that of bit 2 * fractionBits + 1, which is the leading
@@ -80,7 +80,7 @@ Integer ordinaryProduct(const FloatParts &a, const FloatParts &b, Rounding round
   const Unpacked product = exactProduct(a, b);
   const Integer top = alignSticky(product.significand, 2 * format.fractionBits() + 1, format);
   const Node isNormal = top.bit(top.width() - 2);
-  return roundAndPack(a.sign() ^ b.sign(), select(isNormal, top, placed(top, 1, top.width())),
+  return roundAndPack(signOfProduct(a, b), select(isNormal, top, placed(top, 1, top.width())),
                       product.exponent - select(isNormal, 0, 1), format, rounding);
 }
 
@@ -93,7 +93,7 @@ Integer ordinaryFused(const FloatParts &a, const FloatParts &b, const FloatParts
   const unsigned leading = width - 3;
   const Unpacked product = exactProduct(a, b);
   const Unpacked addend = unpackPlainly(c);
-  const Integer productSign = a.sign() ^ b.sign();
+  const Integer productSign = signOfProduct(a, b);
   const Integer p = placed(product.significand, leading - 2 * format.fractionBits() - 1, width);
   const Integer q = placed(addend.significand, leading - format.fractionBits(), width);
 

@@ -59,7 +59,7 @@ Integer ordinaryQuotient(const FloatParts &a, const FloatParts &b, Rounding roun
 
   const Node isBelowOne = less(x.significand, divisor);
   const Integer top = alignSticky(quotient, numBits, format);
-  return roundAndPack(a.sign() ^ b.sign(),
+  return roundAndPack(signOfProduct(a, b),
                       withSticky(select(isBelowOne, placed(top, 1, width), top),
                                  ~isZero(rest) & ~equal(rest, divisor)),
                       x.exponent - y.exponent +

@@ -70,7 +70,7 @@ Classified::Classified(const Integer &bits, Scalar format)
 Integer specialQuotient(const Classified &a, const Classified &b) {
   const Node isNan = a.isNotANumber() | b.isNotANumber() | equal(a.summary, b.summary);
   const Integer magnitude = select(a.isInfinite() | b.isZero(), a.infinity(), a.bits.constant(0));
-  return select(isNan, a.nan(), magnitude | (a.sign() ^ b.sign()));
+  return select(isNan, a.nan(), magnitude | signOfProduct(a, b));
 }
 
 Integer specialRoot(const Classified &a) {

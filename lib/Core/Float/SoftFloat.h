@@ -39,6 +39,11 @@ struct Classified : FloatParts {
   Node ofInfinity;
 };
 
+/// Only the sign bit.
+inline Integer signOfProduct(const FloatParts &a, const FloatParts &b) {
+  return FloatParts(a.bits ^ b.bits, a.format).sign();
+}
+
 /// The results for operands that are not all ordinary.
 Integer specialQuotient(const Classified &a, const Classified &b);
 Integer specialRoot(const Classified &a);

@@ -132,10 +132,10 @@ Node foldShift(Opcode opcode, Node a, Node b) {
   if (opcode == AShr && hasConstantRight(a, Shl) && rightValue(a) == amount &&
       a.operand(0).known().signBits > amount)
     return a.operand(0);
-  // A small constant that fills known-zero bits cannot carry out of them.
-  if (opcode == LShr && hasConstantRight(a, Add) && rightValue(a) <= lowMask(amount) &&
-      (a.operand(0).max() & rightValue(a)) == 0)
-    return a.operand(0) >> b;
+  // A constant that fills known-zero bits cannot carry out of them. Neighbouring narrow elements
+  // then have one base, by which a driver can merge their loads.
+  if (opcode == LShr && hasConstantRight(a, Add) && (a.operand(0).max() & rightValue(a)) == 0)
+    return (a.operand(0) >> b) + (rightValue(a) >> amount);
   return {};
 }
 
