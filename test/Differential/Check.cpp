@@ -167,7 +167,7 @@ Result<std::vector<Bytes>> runOnCpu(const Program &program) {
 Result<std::vector<Bytes>> runOnLavapipe(Program program) {
   program.device = "llvmpipe";
   for (Capability capability : allCapabilities())
-    if (capability != Capability::StorageInputOutput16 && capability != Capability::BFloat16TypeKHR)
+    if (capability != Capability::StorageInputOutput16 && capability < Capability::BFloat16TypeKHR)
       program.target.enable(capability);
   const Result<spirv::Words> words = spirv::assemble(write(program), program.target);
   if (!words)

@@ -46,9 +46,18 @@ ExpressionMaker::ExpressionMaker(const Program &program, Dice &dice)
   for (unsigned i = dice.between(2, 3); i > 0; --i)
     widths.push_back(anyWidth());
   lengths = {1, 1, dice.percent(75) ? anyLanes() : 1, dice.percent(30) ? anyLanes() : 1};
-  if (dice.percent(35))
-    formats = {Scalar::f32(),
-               program.form != Form::Spirv && dice.percent(30) ? Scalar::bf16() : Scalar::f16()};
+  if (dice.percent(45))
+    formats = {Scalar::f32(), anyFormat()};
+}
+
+Scalar ExpressionMaker::anyFormat() {
+  std::vector choices{Scalar::f16(), Scalar::f16(), Scalar::f64(), Scalar::f64()};
+  if (program.form != Form::Spirv)
+    choices.push_back(Scalar::bf16());
+  for (const auto &[name, format] : allFloatFormats())
+    if (program.form == Form::Mlir && format.width <= 8 && format.kind != FloatKind::ExponentOnly)
+      choices.push_back(format);
+  return dice.pick(choices);
 }
 
 unsigned ExpressionMaker::anyWidth() {
@@ -92,6 +101,7 @@ const Operation *ExpressionMaker::anyOperation(Type operands, bool givesFlag) {
                                     (operation.name == "srem" || operation.name == "smod");
     if (operation.spelling(program.form).empty() || operation.givesFlag() != givesFlag ||
         operation.takesFloats() != operands.isFloat() || isDevicesRemainder ||
+        (operation.shape == Shape::EmulatedFloat && program.target.hasScalar(operands.scalar)) ||
         (operation.shape == Shape::Bytes && operands.width() % 16 != 0) ||
         (operands.width() == 1 && !isLogical &&
          (isSpirv || operation.shape == Shape::SignedDivide)))
@@ -202,10 +212,16 @@ Expression ExpressionMaker::finite(Type type, unsigned lowestExponent, unsigned 
 /// Devices may flush what is subnormal in f32, and Vulkan may fold `x * 0` or `0 - x`
 /// to a zero of either sign.
 Expression ExpressionMaker::floatOperand(Type type, bool mayBeZero, unsigned depth) {
-  const bool isHalf = type.scalar == Scalar::f16();
-  const Expression value = finite(type, isHalf ? dice.pick({0, 8, 15}) : 120, 16, true, depth);
+  const unsigned bias = type.scalar.bias();
+  const bool isTiny = type.width() <= 8;
+  const bool keepsSubnormals = type.scalar.exponentBits != Scalar::f32().exponentBits;
+  // The smallest formats stay near 1, as some overflow to a NaN, whose bits are open.
+  const unsigned lowest = keepsSubnormals ? dice.pick({0U, bias - 7, bias}) : bias - 7;
+  const Expression value =
+      isTiny ? finite(type, std::max(bias, 3U) - 3, std::min(bias + 1, 4U), true, depth)
+             : finite(type, lowest, 16, true, depth);
   const Type bits = type.withWidth(type.width());
-  return mayBeZero || !isHalf
+  return mayBeZero || !keepsSubnormals
              ? value
              : reinterpret(apply("or", {reinterpret(value, bits), constant(bits, 1)}), type);
 }
@@ -247,12 +263,13 @@ Expression ExpressionMaker::fromFloat(Type type, unsigned depth) {
 Expression ExpressionMaker::toFloat(Type type, unsigned depth) {
   if (!canComputeIn(formats.back()))
     return leaf(type);
-  if (type.width() == 16 && dice.percent(50))
-    return convert(finite({Scalar::f32(), type.lanes}, dice.pick({100, 115}), 32, true, depth),
-                   type.scalar);
-  if (type.width() == 32 && dice.percent(40))
-    return convert(finite({formats.back(), type.lanes}, formats.back() == Scalar::f16() ? 0 : 100,
-                          16, true, depth),
+  const Type single{Scalar::f32(), type.lanes};
+  if (type.width() <= 8 && dice.percent(70))
+    return convert(finite(single, 115, 16, true, depth), type.scalar);
+  if (type.width() > 8 && type != single && dice.percent(50))
+    return convert(finite(single, dice.pick({100, 115}), 32, true, depth), type.scalar);
+  if (type == single && dice.percent(40))
+    return convert(floatOperand({formats.back(), type.lanes}, /*mayBeZero=*/true, depth),
                    type.scalar);
 
   const Type source = integerType(type.lanes, 2);
@@ -260,10 +277,12 @@ Expression ExpressionMaker::toFloat(Type type, unsigned depth) {
   Expression value = make(source, depth);
   const bool isDevices =
       program.target.hasScalar(source.scalar) && program.target.api() == Api::Vulkan;
-  if (width > 40 && width <= 120 && !isDevices) // Too large for a word, whatever its sign.
+  if (type.width() <= 8)
+    value = apply("and", {value, constant(source, 0x7F)});
+  else if (width > 40 && width <= 120 && !isDevices) // Too large for a word, whatever its sign.
     value = apply("or", {apply("and", {value, constant(source, ~APInt::getOneBitSet(width, 35))}),
                          constant(source, APInt::getOneBitSet(width, 34))});
-  else if (width > 24)
+  else if (width > 24 && type.width() <= 32)
     value = apply("and", {value, constant(source, 0xFFFFFF >> dice.below(16))});
   return convert(value, type.scalar, dice.percent(50));
 }

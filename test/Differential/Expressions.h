@@ -39,6 +39,7 @@ public:
 private:
   unsigned anyWidth();
   unsigned anyLanes();
+  Scalar anyFormat();
   const Operation *anyOperation(Type operands, bool givesFlag);
   Expression anyConstant(Type type);
   Expression leaf(Type type);

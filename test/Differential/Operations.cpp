@@ -2,6 +2,10 @@
 
 #include "Operations.h"
 
+#include "../../lib/LLVM/FloatSemantics.h"
+
+#include <cmath>
+
 using namespace llvm;
 
 namespace spvfit::fuzz {
@@ -41,6 +45,19 @@ template <APInt::Rounding Mode> APInt roundedQuotient(In in, Scalar) {
 
 template <typename Operator> APInt inFloat(In in, Scalar type) {
   return Operator()(floatOf(in[0], type), floatOf(in[1], type)).bitcastToAPInt();
+}
+
+APInt fused(In in, Scalar type) {
+  APFloat result = floatOf(in[0], type);
+  result.fusedMultiplyAdd(floatOf(in[1], type), floatOf(in[2], type), APFloat::rmNearestTiesToEven);
+  return result.bitcastToAPInt();
+}
+
+APInt roundedDown(In in, Scalar type) {
+  APFloat result(std::floor(floatOf(in[0], type).convertToDouble()));
+  bool isInexact = false;
+  result.convert(semanticsOf(type), APFloat::rmNearestTiesToEven, &isInexact);
+  return result.bitcastToAPInt();
 }
 
 #define MEANS(expression) [](In in, [[maybe_unused]] Scalar type) -> APInt { return expression; }
@@ -126,6 +143,14 @@ constexpr auto operations = std::to_array<Operation>({
     {"fadd", 2, Float, {"fadd", "arith.addf", "OpFAdd"}, inFloat<std::plus<>>},
     {"fsub", 2, Float, {"fsub", "arith.subf", "OpFSub"}, inFloat<std::minus<>>},
     {"fmul", 2, Float, {"fmul", "arith.mulf", "OpFMul"}, inFloat<std::multiplies<>>},
+    {"fdiv", 2, EmulatedFloat, {"fdiv", "arith.divf", "OpFDiv"}, inFloat<std::divides<>>},
+    {"fma", 3, EmulatedFloat, {"@fma", "math.fma", "@Fma"}, fused},
+    {"floor", 1, EmulatedFloat, {"@floor", "math.floor", "@Floor"}, roundedDown},
+    {"fmax",
+     2,
+     EmulatedFloat,
+     {"@maxnum", "arith.maxnumf", "@FMax"},
+     MEANS(maxnum(floatOf(in[0], type), floatOf(in[1], type)).bitcastToAPInt())},
     {"fneg",
      1,
      Float,
@@ -147,11 +172,7 @@ constexpr auto operations = std::to_array<Operation>({
 
 } // namespace
 
-APFloat floatOf(const APInt &bits, Scalar type) {
-  if (type == Scalar::f32())
-    return {APFloat::IEEEsingle(), bits};
-  return {type == Scalar::f16() ? APFloat::IEEEhalf() : APFloat::BFloat(), bits};
-}
+APFloat floatOf(const APInt &bits, Scalar type) { return {semanticsOf(type), bits}; }
 
 bool Operation::isDefinedFor(ArrayRef<APInt> operands, Scalar type) const {
   if (takesFloats())

@@ -13,7 +13,18 @@
 namespace spvfit::fuzz {
 
 /// What must hold of the operands, and what the result is if not of their type.
-enum class Shape : uint8_t { Plain, Flag, Shift, Divide, SignedDivide, Bytes, Float, FloatFlag };
+enum class Shape : uint8_t {
+  Plain,
+  Flag,
+  Shift,
+  Divide,
+  SignedDivide,
+  Bytes,
+  Float,
+  FloatFlag,
+  /// Exact only where spvfit does it itself.
+  EmulatedFloat
+};
 
 struct Operation {
   using Meaning = APInt (*)(llvm::ArrayRef<APInt> operands, Scalar type);
@@ -28,7 +39,7 @@ struct Operation {
 
   llvm::StringRef spelling(Form form) const { return spellings[static_cast<size_t>(form)]; }
   bool givesFlag() const { return shape == Shape::Flag || shape == Shape::FloatFlag; }
-  bool takesFloats() const { return shape == Shape::Float || shape == Shape::FloatFlag; }
+  bool takesFloats() const { return shape >= Shape::Float; }
   bool isDefinedFor(llvm::ArrayRef<APInt> operands, Scalar type) const;
 };
 

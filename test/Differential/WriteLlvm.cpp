@@ -10,8 +10,8 @@ using llvm::enumerate;
 
 std::string spell(Type type) {
   std::string element = type.scalar.name();
-  if (type.scalar == Scalar::f32())
-    element = "float";
+  if (type.scalar == Scalar::f32() || type.scalar == Scalar::f64())
+    element = type.width() == 32 ? "float" : "double";
   else if (type.isFloat())
     element = type.scalar == Scalar::f16() ? "half" : "bfloat";
   return type.lanes == 1 ? element : formatv("<{0} x {1}>", type.lanes, element).str();

@@ -164,9 +164,9 @@ protected:
         interface += " %r" + std::to_string(number);
     }
     std::string text;
-    for (const char *capability :
-         {"Shader", "Int8", "Int16", "Int64", "Int64Atomics", "Float16", "StorageBuffer8BitAccess",
-          "StorageBuffer16BitAccess", "StoragePushConstant8", "StoragePushConstant16"})
+    for (const char *capability : {"Shader", "Int8", "Int16", "Int64", "Int64Atomics", "Float16",
+                                   "Float64", "StorageBuffer8BitAccess", "StorageBuffer16BitAccess",
+                                   "StoragePushConstant8", "StoragePushConstant16"})
       text += formatv("OpCapability {0}\n", capability);
     if (program.hasExtendedTypes)
       text += "OpCapability ArbitraryPrecisionIntegersINTEL\nOpCapability !5425 ; LongVectorEXT\n"
