@@ -10,6 +10,7 @@ add_executable(spvfit-prove
   Encoder.cpp
   Enumeration.cpp
   EstimateClaims.cpp
+  FloatArithmeticClaims.cpp
   FloatClaims.cpp
   FloatDefinitions.cpp
   GraphClaims.cpp
@@ -23,6 +24,7 @@ add_executable(spvfit-prove
   RecipeClaims.cpp
   Solvers.cpp
   Table.cpp
+  TinyFloatClaims.cpp
   Trace.cpp)
 target_link_libraries(spvfit-prove PRIVATE spvfit::Core CLI11::CLI11 ${SPVFIT_Z3} ${SPVFIT_GMP})
 target_precompile_headers(spvfit-prove PRIVATE

@@ -23,7 +23,7 @@ constexpr rlimit memoryBytes{rlim_t{4} << 30, rlim_t{4} << 30};
   z3::set_param("rewriter.hi_fp_unspecified", true);
   // The older simplex counts its work more faithfully.
   z3::set_param("smt.arith.solver", 2);
-  Problem problem(attempt.verdict == Verdict::SmallWord ? smallWord : 32);
+  Problem problem(attempt.verdict == Verdict::SmallWord ? smallWord : 32, claim.traits);
   Outcome outcome{Answer::Error, "no input meets the assumptions"};
   try {
     claim.state(problem);

@@ -12,6 +12,10 @@ namespace spvfit::proofs {
 /// The columns of the table.
 inline constexpr std::array widths{1U, 4U, 8U, 16U, 31U, 32U, 33U, 64U, 65U, 96U, 128U};
 inline constexpr std::array bothSigns{Signedness::Unsigned, Signedness::Signed};
+inline constexpr std::array roundings{
+    std::pair(Rounding::NearestEven, "to nearest"), std::pair(Rounding::TowardZero, "toward zero"),
+    std::pair(Rounding::Up, "up"), std::pair(Rounding::Down, "down"),
+    std::pair(Rounding::NearestAway, "ties away")};
 inline constexpr unsigned smallWord = 4;
 
 inline std::string nameOf(Signedness sign) {
@@ -48,12 +52,15 @@ struct Claim {
   std::string variant;
   Strategy strategy;
   std::function<void(Problem &)> state;
+  GraphTraits traits = {};
 };
 using Claims = std::vector<Claim>;
 
 void addIntegerClaims(Claims &claims);
 void addEstimateClaims(Claims &claims);
 void addFloatClaims(Claims &claims);
+void addFloatArithmeticClaims(Claims &claims);
+void addTinyFloatClaims(Claims &claims);
 void addRecipeClaims(Claims &claims);
 void addAccessClaims(Claims &claims);
 void addInterleavingClaims(Claims &claims);

@@ -39,6 +39,7 @@ Term Encoder::validDivisor(const Term &divisor) {
 
 Terms Encoder::unroll(const Routine &routine, Terms arguments) {
   Terms results;
+  const size_t firstObligation = obligations.size();
   for (unsigned trip = 0; trip < routine.trips; ++trip) {
     std::ranges::copy(results, arguments.begin());
     Encoder body(context, obligations);
@@ -48,8 +49,13 @@ Terms Encoder::unroll(const Routine &routine, Terms arguments) {
     for (Node result : routine.results)
       results.push_back(body.encode(result));
   }
-  for (size_t i = 0; routine.isGuarded && i < results.size(); ++i)
-    results[i] = z3::ite(arguments.back() != 0, results[i], arguments[i]);
+  if (!routine.isGuarded)
+    return results;
+  const Term runs = arguments.back() != 0;
+  for (size_t i = 0; i < results.size(); ++i)
+    results[i] = z3::ite(runs, results[i], arguments[i]);
+  for (Obligation &obligation : std::span(obligations).subspan(firstObligation))
+    obligation.holds = z3::implies(runs, obligation.holds);
   return results;
 }
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Every operation on floats, through `lower`.
+// Conversions of floats, and the operations on their fields, through `lower`.
 
 #include "Claim.h"
 #include "Definitions.h"
@@ -9,9 +9,6 @@ namespace spvfit::proofs {
 namespace {
 
 constexpr std::array formats{Scalar::f16(), Scalar::bf16(), Scalar::f32(), Scalar::f64()};
-constexpr std::array roundings{std::pair(Rounding::NearestEven, "to nearest"),
-                               std::pair(Rounding::TowardZero, "toward zero"),
-                               std::pair(Rounding::Up, "up"), std::pair(Rounding::Down, "down")};
 
 Claim claimFor(std::string row, unsigned width, std::string variant, const Operation &operation,
                unsigned secondWidth = 0) {
@@ -91,6 +88,12 @@ void addFloatClaims(Claims &claims) {
       addIntegerConversions(claims, format, width);
     addExponents(claims, format);
     addFloatOperations(claims, format);
+  }
+  for (const auto &[from, to] :
+       {std::pair(Scalar::f16(), Scalar::f32()), std::pair(Scalar::f32(), Scalar::f16())}) {
+    claims.push_back(claimFor("ConvertFloat, on a device that flushes f16 subnormals", 0,
+                              from.name(), {Op::ConvertFloat, {}, from, to}));
+    claims.back().traits.hasHalfPacking = true;
   }
 }
 

@@ -14,7 +14,8 @@ Term checked(z3::context &context, Z3_ast made) {
 }
 
 Term modeOf(z3::context &context, Rounding rounding) {
-  constexpr std::array makers{Z3_mk_fpa_rne, Z3_mk_fpa_rtz, Z3_mk_fpa_rtp, Z3_mk_fpa_rtn};
+  constexpr std::array makers{Z3_mk_fpa_rne, Z3_mk_fpa_rtz, Z3_mk_fpa_rtp, Z3_mk_fpa_rtn,
+                              Z3_mk_fpa_rna};
   return checked(context, makers[static_cast<size_t>(rounding)](context));
 }
 
@@ -107,6 +108,64 @@ void expectSplit(Problem &problem, Scalar format, const Term &bits, const Terms 
                   "the fraction is not between a half and one");
 }
 
+Term relationsHold(const Term &a, const Term &b, unsigned relations) {
+  auto wants = [&](FloatRelation relation) {
+    return a.ctx().bool_val((relations & relation) != 0);
+  };
+  return z3::ite(a.mk_is_nan() || b.mk_is_nan(), wants(IsUnordered),
+                 z3::ite(a < b, wants(IsLess), z3::ite(a > b, wants(IsGreater), wants(IsEqual))));
+}
+
+/// SMT-LIB's own leaves the order of the zeros open.
+Term extreme(Op op, const Term &a, const Term &b) {
+  const Term isFirstLess = a < b || (!(a > b) && test(Z3_mk_fpa_is_negative, a));
+  const bool isMinimum = op == Op::FloatMin || op == Op::FloatMinNumber;
+  const bool passesNan = op == Op::FloatMin || op == Op::FloatMax;
+  return z3::ite(a.mk_is_nan(), passesNan ? a : b,
+                 z3::ite(b.mk_is_nan(), passesNan ? b : a,
+                         z3::ite(isMinimum ? isFirstLess : !isFirstLess, a, b)));
+}
+
+/// The product is exact, and the sum is rounded to odd, which a second rounding to fewer bits
+/// cannot spoil.
+Term fused(const Terms &in, Scalar format, Rounding rounding) {
+  z3::context &context = in[0].ctx();
+  const unsigned exponentBits = format.exponentBits + 3;
+  const Scalar wide{2 * format.fractionBits() + 3 + exponentBits, exponentBits};
+  const Term product = converted(in[0], wide) * converted(in[1], wide);
+  auto sum = [&](Rounding mode) {
+    return checked(context,
+                   Z3_mk_fpa_add(context, modeOf(context, mode), product, converted(in[2], wide)));
+  };
+  const Term low = sum(Rounding::Down);
+  const Term high = sum(Rounding::Up);
+  const Term odd = z3::ite(isSet(low.mk_to_ieee_bv(), 0), low, high);
+  return converted(z3::ite(low < high, odd, sum(rounding)), format, rounding);
+}
+
+Term arithmetic(const Operation &operation, const Terms &in) {
+  z3::context &context = in[0].ctx();
+  const Term mode = modeOf(context, operation.rounding);
+  switch (operation.op) {
+  case Op::FloatAdd:
+    return checked(context, Z3_mk_fpa_add(context, mode, in[0], in[1]));
+  case Op::FloatSub:
+    return checked(context, Z3_mk_fpa_sub(context, mode, in[0], in[1]));
+  case Op::FloatMul:
+    return checked(context, Z3_mk_fpa_mul(context, mode, in[0], in[1]));
+  case Op::FloatDiv:
+    return checked(context, Z3_mk_fpa_div(context, mode, in[0], in[1]));
+  case Op::FloatFma:
+    return fused(in, operation.operand, operation.rounding);
+  case Op::FloatSqrt:
+    return z3::sqrt(in[0], mode);
+  case Op::RoundToWhole:
+    return checked(context, Z3_mk_fpa_round_to_integral(context, mode, in[0]));
+  default:
+    return extreme(operation.op, in[0], in[1]);
+  }
+}
+
 } // namespace
 
 z3::sort floatSort(z3::context &context, Scalar format) {
@@ -175,6 +234,27 @@ void expectFloatOperation(Problem &problem, const Operation &operation, const Te
     problem.expect(asFloat(result, from),
                    converted(scaled(asFloat(a, from), from, operands[1]), from));
     break;
+  case Op::FloatCompare:
+    problem.expect(result, oneIf(relationsHold(asFloat(a, from), asFloat(operands[1], from),
+                                               operation.relations)));
+    break;
+  case Op::FloatAdd:
+  case Op::FloatSub:
+  case Op::FloatMul:
+  case Op::FloatDiv:
+  case Op::FloatFma:
+  case Op::FloatSqrt:
+  case Op::FloatMinNumber:
+  case Op::FloatMaxNumber:
+  case Op::FloatMin:
+  case Op::FloatMax:
+  case Op::RoundToWhole: {
+    Terms numbers;
+    for (const Term &operand : operands)
+      numbers.push_back(asFloat(operand, from));
+    problem.expect(asFloat(result, from), arithmetic(operation, numbers));
+    break;
+  }
   default:
     problem.fail("the operation has no definition");
   }

@@ -26,9 +26,9 @@ struct Options {
 
 Claims allClaims() {
   Claims claims;
-  for (auto add :
-       {addIntegerClaims, addEstimateClaims, addFloatClaims, addRecipeClaims, addAccessClaims,
-        addInterleavingClaims, addGraphClaims, addMutantClaims, addDivisionLemmas})
+  for (auto add : {addIntegerClaims, addEstimateClaims, addFloatClaims, addFloatArithmeticClaims,
+                   addTinyFloatClaims, addRecipeClaims, addAccessClaims, addInterleavingClaims,
+                   addGraphClaims, addMutantClaims, addDivisionLemmas})
     add(claims);
   return claims;
 }

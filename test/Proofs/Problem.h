@@ -17,7 +17,8 @@ struct Value {
 
 class Problem {
 public:
-  explicit Problem(unsigned wordBits) : graph(wordBits), encoder(context, obligations) {}
+  explicit Problem(unsigned wordBits, GraphTraits traits = {})
+      : graph(wordBits, traits), encoder(context, obligations) {}
 
   /// The width that fills these words as `width` fills words of 32 bits: with
   /// 4-bit words, 31 becomes 3, 33 becomes 5 and 128 becomes 16.
