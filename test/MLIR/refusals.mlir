@@ -22,8 +22,8 @@ gpu.func @k() kernel {
 // -----
 gpu.module @double {
 gpu.func @k(%x: f64) kernel {
-  // expected-error @+1 {{f64 needs the Float64 capability}}
-  %y = arith.addf %x, %x : f64
+  // expected-error @+1 {{no such operation for f64 in software}}
+  %y = math.sin %x : f64
   gpu.return
 }
 }

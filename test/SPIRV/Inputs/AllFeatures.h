@@ -44,6 +44,7 @@ inline vk::Device createWithAllFeatures(vk::PhysicalDevice physical) {
   link(PhysicalDeviceShaderObjectFeaturesEXT(), "VK_EXT_shader_object");
   link(PhysicalDeviceCooperativeMatrixFeaturesKHR(), "VK_KHR_cooperative_matrix");
   link(PhysicalDeviceShaderBfloat16FeaturesKHR(), "VK_KHR_shader_bfloat16");
+  link(PhysicalDeviceShaderFloat8FeaturesEXT(), "VK_EXT_shader_float8");
   link(PhysicalDeviceShaderExpectAssumeFeatures(), "VK_KHR_shader_expect_assume");
   link(PhysicalDeviceShaderFloatControls2Features(), "VK_KHR_shader_float_controls2");
   link(PhysicalDeviceShaderSubgroupRotateFeatures(), "VK_KHR_shader_subgroup_rotate");

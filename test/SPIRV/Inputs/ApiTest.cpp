@@ -73,6 +73,37 @@ TEST(Api, FrozenConstantsMustHaveTheirSize) {
   EXPECT_TRUE(refused.diagnostics()[0].ends_with("does not fit its type, i64"));
 }
 
+TEST(Api, DeviceFloatsLeaveOutTheRounding) {
+  const spirv::Words cube = *spirv::assemble(R"(
+    OpCapability Shader
+    OpCapability Float16
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    %void = OpTypeVoid
+    %signature = OpTypeFunction %void
+    %half = OpTypeFloat 16
+    %pointer = OpTypePointer Workgroup %half
+    %variable = OpVariable %pointer Workgroup
+    %main = OpFunction %void None %signature
+    %entry = OpLabel
+    %old = OpLoad %half %variable
+    %square = OpFMul %half %old %old
+    %cube = OpFMul %half %square %old
+    OpStore %variable %cube
+    OpReturn
+    OpFunctionEnd)",
+                                             Target());
+  api::Options options;
+  const spirv::Words exact = wordsOf(options.rewrite(cube));
+  ASSERT_TRUE(options.setFloats(SPVFIT_FLOATS_DEVICE));
+  const api::Result onDevice = options.rewrite(cube);
+  ASSERT_TRUE(onDevice);
+  EXPECT_LT(onDevice.words().size(), exact.size() / 2);
+  ASSERT_TRUE(options.setFloats(SPVFIT_FLOATS_EXACT));
+  EXPECT_EQ(wordsOf(options.rewrite(cube)), exact);
+}
+
 TEST(Api, RejectsBadArguments) {
   api::Options options;
   EXPECT_FALSE(options.setEnvironment("opencl2.2"));
