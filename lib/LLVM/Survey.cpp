@@ -2,6 +2,7 @@
 
 #include "spvfit/LLVM/Survey.h"
 
+#include "Core/Target/Action.h"
 #include "Decode.h"
 #include "Types.h"
 #include "spvfit/LLVM/DeviceCalls.h"
@@ -10,6 +11,7 @@
 #include "LLVM/Legalize/PointerAnalysis.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -55,6 +57,10 @@ ReportEntry describe(Instruction &instruction, const Target &target) {
   noteAccess(entry, target, instruction);
   if (const std::optional<Operation> operation = decodeOperation(instruction))
     entry.usesOperation(target, *operation);
+  else if (const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+           call != nullptr && isTriviallyVectorizable(call->getIntrinsicID()) &&
+           call->getArgOperand(0)->getType()->getScalarType()->isDoubleTy())
+    entry.computesWith(target, floatArithmetic(Scalar::f64()));
   return entry;
 }
 

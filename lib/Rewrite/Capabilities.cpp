@@ -115,6 +115,23 @@ void dropUnusedFeatures(spirv::Module &module) {
   }
 }
 
+/// The modes of a type go with it, and a device need not have what they asked for.
+void dropUnusedFloatControls(spirv::Module &module) {
+  constexpr uint32_t numModes = 5;
+  bool isAnyUsed = false;
+  for (uint32_t i = 0; i < numModes; ++i) {
+    const bool isUsed = std::ranges::any_of(module.executionModes, [&](const Instruction &mode) {
+      return wordAt(mode, 1) == spv::ExecutionModeDenormPreserve + i;
+    });
+    if (!isUsed)
+      std::erase_if(module.capabilities, isDeclarationOf(static_cast<spv::Capability>(
+                                             spv::CapabilityDenormPreserve + i)));
+    isAnyUsed |= isUsed;
+  }
+  if (!isAnyUsed)
+    std::erase_if(module.extensions, names("SPV_KHR_float_controls"));
+}
+
 void fitExtensions(spirv::Builder &builder, const Target &target) {
   spirv::Module &module = builder.module;
   for (const auto &[extension, needs] : dependentExtensions)
@@ -184,6 +201,7 @@ std::set<Capability> lackedBy(const Input &input, const Target &target) {
 void fitCapabilities(spirv::Builder &builder, const Target &target) {
   spirv::Module &module = builder.module;
   dropUnusedFeatures(module);
+  dropUnusedFloatControls(module);
   std::erase_if(module.capabilities, [&](const Instruction &declaration) {
     return impliedAndLacking(declaration, target).has_value();
   });

@@ -1,17 +1,17 @@
 ; The input's own locations survive, in the output and in diagnostics.
 ;
-; RUN: spvfit %s --emit llvm --capabilities Float64 | FileCheck %s
-; RUN: %refused spvfit %s -o %t.spv | FileCheck %s --check-prefix=ERROR
+; RUN: spvfit %s --emit llvm | FileCheck %s
+; RUN: sed s/monotonic/seq_cst/ %s > %t.ll
+; RUN: %refused spvfit %t.ll -o %t.spv | FileCheck %s --check-prefix=ERROR
 
 target triple = "spir64-unknown-unknown"
 
 ; CHECK: call i32 @spvfit.mul.high({{.*}}), !dbg [[PLACE:![0-9]+]]
 ; CHECK: [[PLACE]] = !DILocation(line: 41, column: 7
-; ERROR: original.jl:42:9: error: cannot compile 'uitofp' from i64 to double
+; ERROR: original.jl:42:9: error: cannot compile 'atomicrmw
 define spir_kernel void @k(ptr addrspace(1) %out, i64 %a) !dbg !3 {
   %square = mul i64 %a, %a, !dbg !5
-  %number = uitofp i64 %square to double, !dbg !6
-  store double %number, ptr addrspace(1) %out, !dbg !6
+  %old = atomicrmw add ptr addrspace(1) %out, i64 %square monotonic, !dbg !6
   ret void, !dbg !6
 }
 

@@ -1,9 +1,13 @@
 // The division and its reciprocal are each written once, however often they are used.
 // RUN: spvfit %s --emit mlir | FileCheck %s
-// RUN: spvfit %s --emit mlir | grep 'func.func .*@spvfit' | count 2
-// CHECK-COUNT-2: call @spvfit.divide
+// RUN: spvfit %s --emit mlir | grep 'spirv.func .*@spvfit' | count 2
+// CHECK-COUNT-2: FunctionCall @spvfit.divide
 // RUN: spvfit run %s --on swiftshader --global 1 -a 1000000000000000000,1000003,70001 | FileCheck %s --check-prefix=RAN
 // RAN: 14285467 1000003 70001
+//
+// The legalized text is an input again.
+// RUN: spvfit %s --emit mlir -o %t.mlir
+// RUN: spvfit run %t.mlir --on swiftshader --global 1 -a i128:1000000000000000000,1000003,70001 | FileCheck %s --check-prefix=RAN
 gpu.module @m {
   gpu.func @k(%a: memref<3xi128>) kernel {
     %c0 = arith.constant 0 : index

@@ -132,7 +132,8 @@ void FunctionLegalizer::cloneByPieces(Instruction &instruction) {
     clone->mutateType(pieceType);
     for (auto [position, input] : enumerate(inputs))
       clone->setOperand(position, input);
-    clone->dropPoisonGeneratingAnnotations();
+    if (!isa<FPMathOperator>(clone)) // Its flags say what special values it waives.
+      clone->dropPoisonGeneratingAnnotations();
     result.parts.push_back(builder.Insert(clone));
   }
   if (!type->isVoidTy())

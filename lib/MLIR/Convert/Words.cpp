@@ -114,7 +114,8 @@ Values WordEmitter::expand(const Routine &routine, ValueRange arguments) {
   return loop.getResults();
 }
 
-/// A function of SPIR-V has one result, so the words come back as an array.
+/// It is a spirv.func, as convert-gpu-to-spirv takes no func.func. That has one result, so the
+/// words come back as an array.
 Values WordEmitter::call(const Routine &routine, ValueRange arguments) {
   Operation *scope = converter.scope;
   if (!scope->hasTrait<OpTrait::SymbolTable>())
@@ -127,15 +128,17 @@ Values WordEmitter::call(const Routine &routine, ValueRange arguments) {
     const Location own = b.getLoc();
     b.setLoc(b.getUnknownLoc()); // It serves every operation that calls it.
     b.setInsertionPointToStart(&scope->getRegion(0).front());
-    auto function = func::FuncOp::create(b, name, b.getFunctionType(arguments.getTypes(), words));
+    auto function = spirv::FuncOp::create(b, name, b.getFunctionType(arguments.getTypes(), words));
     function.setPrivate();
     b.setInsertionPointToStart(function.addEntryBlock());
     const Value results =
         spirv::CompositeConstructOp::create(b, words, expand(routine, function.getArguments()));
-    func::ReturnOp::create(b, results);
+    spirv::ReturnValueOp::create(b, results);
     b.setLoc(own);
   }
-  const Value all = func::CallOp::create(b, name, words, arguments).getResult(0);
+  const Value all =
+      spirv::FunctionCallOp::create(b, words, name, arguments, ArrayAttr(), ArrayAttr())
+          .getResult(0);
   return map_to_vector(llvm::seq(count), [&](int32_t position) -> Value {
     return spirv::CompositeExtractOp::create(b, all, ArrayRef(position));
   });

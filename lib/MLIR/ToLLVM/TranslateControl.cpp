@@ -4,6 +4,8 @@
 
 #include "Translate.h"
 
+#include <mlir/Dialect/SPIRV/IR/SPIRVOps.h>
+
 namespace spvfit::mlirhost {
 
 /// A memref's type need not name the address space that its object is in.
@@ -113,7 +115,7 @@ std::optional<LlvmValues> Translator::translateControl(Operation *op, const Llvm
     return translateFor(loop);
   if (auto loop = dyn_cast<scf::WhileOp>(op))
     return translateWhile(loop);
-  if (isa<func::ReturnOp, gpu::ReturnOp>(op))
+  if (isa<func::ReturnOp, gpu::ReturnOp, spirv::ReturnValueOp>(op))
     return LlvmValues{
         in.empty() ? builder.CreateRetVoid()
                    : builder.CreateRet(operandsAs(op->getOperands(), op->getOperandTypes())[0])};
@@ -123,8 +125,10 @@ std::optional<LlvmValues> Translator::translateControl(Operation *op, const Llvm
     return LlvmValues{builder.CreateSelect(in[0], arms[0], arms[1])};
   }
 
-  auto call = dyn_cast<func::CallOp>(op);
-  auto *callee = call ? cast_if_present<llvm::Function>(symbols.lookup(call.getCallee())) : nullptr;
+  if (!isa<func::CallOp, spirv::FunctionCallOp>(op))
+    return std::nullopt;
+  auto *callee = cast_if_present<llvm::Function>(
+      symbols.lookup(op->getAttrOfType<FlatSymbolRefAttr>("callee").getValue()));
   if (callee == nullptr || callee->getSubprogram() == nullptr) // It has no definition.
     return std::nullopt;
   llvm::CallInst *result = builder.CreateCall(callee, in);

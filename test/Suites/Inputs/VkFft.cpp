@@ -5,6 +5,16 @@
 
 #include <vulkan/vulkan.hpp>
 
+#include <glslang/Public/resource_limits_c.h>
+
+// Debian's VkFFT lists fewer limits than Debian's glslang has, so it gets glslang's defaults.
+struct ListedLimits {
+  const glslang_resource_t *operator&() const { return glslang_default_resource(); }
+
+  std::array<int, 93> numbers;
+  glslang_limits_t flags;
+};
+#define glslang_resource_t ListedLimits
 #include <vkFFT.h>
 
 #include <complex>
