@@ -4,6 +4,7 @@
 
 #include "Claim.h"
 #include "Definitions.h"
+#include "spvfit/Core/FloatRecipes.h"
 
 namespace spvfit::proofs {
 namespace {
@@ -40,6 +41,30 @@ void stateComparisons(Problem &problem) {
                  operands);
 }
 
+/// What computes on f64, whatever the format.
+std::vector<Integer> inSoftware(const Operation &operation, std::span<const Integer> in) {
+  const Scalar format = operation.operand;
+  if (operation.op == Op::FloatFma)
+    return {fusedMultiplyAdd(in[0], in[1], in[2], format, operation.rounding)};
+  auto *recipe = operation.op == Op::FloatAdd ? addFloats : multiplyFloats;
+  return {(operation.op == Op::FloatDiv ? divideFloats : recipe)(in[0], in[1], format,
+                                                                 operation.rounding)};
+}
+
+/// No solver finishes on f64 itself. These formats have its infinities and subnormals in a byte.
+void addScaledDown(Claims &claims, const Row &row) {
+  const Scalar format = row.arity == 3 ? Scalar{6, 3} : Scalar{8, 4};
+  for (const auto &[rounding, how] : std::span(roundings).first(4))
+    claims.push_back({std::string(row.name) + ", by the recipe for f64",
+                      8,
+                      how,
+                      {enumerationAttempt, satAttempt},
+                      [=](Problem &problem) {
+                        expectRecipe(problem, {row.op, {}, format, format, rounding},
+                                     inputs(problem, row.arity, format), inSoftware);
+                      }});
+}
+
 } // namespace
 
 void addFloatArithmeticClaims(Claims &claims) {
@@ -47,10 +72,12 @@ void addFloatArithmeticClaims(Claims &claims) {
   for (const Row &row : {Row{"FloatAdd", Op::FloatAdd, 2}, Row{"FloatSub", Op::FloatSub, 2},
                          Row{"FloatMul", Op::FloatMul, 2}, Row{"FloatDiv", Op::FloatDiv, 2},
                          Row{"FloatFma", Op::FloatFma, 3}, Row{"FloatSqrt", Op::FloatSqrt, 1}}) {
-    const bool isSum = row.op == Op::FloatAdd || row.op == Op::FloatSub;
-    for (Scalar format : {Scalar::f8E5M2(), Scalar::f16(), Scalar::bf16()})
-      add(claims, row, format, bySat());
-    add(claims, row, f64, isSum ? bySat() : sampling, 4);
+    add(claims, row, Scalar::f8E5M2(), {enumerationAttempt, samplingAttempt});
+    for (Scalar format : {Scalar::f16(), Scalar::bf16()})
+      add(claims, row, format, row.arity == 1 ? Strategy{enumerationAttempt} : sampling);
+    add(claims, row, f64, sampling, 4);
+    if (row.op != Op::FloatSub && row.op != Op::FloatSqrt)
+      addScaledDown(claims, row);
   }
   add(claims, {"RoundToWhole", Op::RoundToWhole, 1}, f64, bySat(), roundings.size());
   for (Op op : {Op::FloatMin, Op::FloatMax, Op::FloatMinNumber, Op::FloatMaxNumber})

@@ -131,7 +131,7 @@ Term extreme(Op op, const Term &a, const Term &b) {
 Term fused(const Terms &in, Scalar format, Rounding rounding) {
   z3::context &context = in[0].ctx();
   const unsigned exponentBits = format.exponentBits + 3;
-  const Scalar wide{2 * format.fractionBits() + 3 + exponentBits, exponentBits};
+  const Scalar wide{2 * format.fractionBits() + 4 + exponentBits, exponentBits};
   const Term product = converted(in[0], wide) * converted(in[1], wide);
   auto sum = [&](Rounding mode) {
     return checked(context,
@@ -249,10 +249,14 @@ void expectFloatOperation(Problem &problem, const Operation &operation, const Te
   case Op::FloatMin:
   case Op::FloatMax:
   case Op::RoundToWhole: {
+    // Z3 computes in no format with so short a fraction. With over twice its bits, a second
+    // rounding changes nothing.
+    const bool widens = from.exponentBits > from.fractionBits() + 1 && operation.op != Op::FloatFma;
     Terms numbers;
     for (const Term &operand : operands)
-      numbers.push_back(asFloat(operand, from));
-    problem.expect(asFloat(result, from), arithmetic(operation, numbers));
+      numbers.push_back(converted(asFloat(operand, from), widens ? Scalar{16, 7} : from));
+    problem.expect(asFloat(result, from),
+                   converted(arithmetic(operation, numbers), from, operation.rounding));
     break;
   }
   default:
