@@ -142,7 +142,7 @@ protected:
       if (format.kind == FloatKind::FiniteOnly && !exact.isFinite())
         continue;
       const APFloat expected = converted(exact, format, mode);
-      const std::optional<APInt> actual = run(inputs, values, result, sampler);
+      const std::optional<APInt> actual = run(inputs, values, result, sampler, device);
       ASSERT_TRUE(isSame(actual, expected))
           << "operation " << static_cast<int>(op) << " on " << format.name() << shown << ", "
           << spell(mode).str() << ", gives " << show(actual) << " for "
@@ -151,6 +151,7 @@ protected:
   }
 
   Sampler sampler;
+  Evaluator device;
 };
 
 constexpr std::array basicOperations{Op::FloatAdd, Op::FloatSub, Op::FloatMul,
@@ -202,6 +203,17 @@ TEST_F(FloatArithmetic, SmallFloatsRoundOnce) {
         check(op, format, 0, 65536);
   for (Op op : basicOperations)
     check(op, Scalar::f16(), 0, 65536, {.hasHalfPacking = true});
+}
+
+TEST_F(FloatArithmetic, TheDevicesErrorsDoNotShow) {
+  device = sloppyDevice(sampler);
+  for (Op op : basicOperations) {
+    check(op, Scalar::f16(), 0, 50'000, {.hasHalfPacking = true});
+    check(op, Scalar::f8E5M2(), 0, 65536);
+  }
+  check(Op::FloatDiv, Scalar::bf16(), 0, 65536);
+  for (Op op : {Op::FloatDiv, Op::FloatSqrt})
+    check(op, Scalar::f64(), 0, 20'000);
 }
 
 } // namespace

@@ -11,6 +11,8 @@
 
 #include <map>
 
+#include <cmath>
+
 namespace spvfit::testing {
 
 using llvm::APFloat;
@@ -56,10 +58,39 @@ inline APInt nearTie(Sampler &sampler, unsigned width) {
   return value + sampler.below(3) - 1;
 }
 
+/// As wrong as Vulkan allows: it rounds either way, flushes subnormals, and estimates badly.
+inline Evaluator sloppyDevice(Sampler &sampler) {
+  return [&sampler](Opcode opcode, std::array<uint32_t, 3> in) -> MaybeWord {
+    auto flushed = [](uint32_t bits) {
+      return (bits & 0x7F800000) == 0 ? bits & 0x80000000 : bits;
+    };
+    auto number = [&](size_t i) { return APFloat(std::bit_cast<float>(flushed(in[i]))); };
+    const MaybeWord nearest = evaluate(opcode, 32, in);
+    if (opcode == Opcode::RoundedAdd || opcode == Opcode::RoundedMul) {
+      const RoundingMode mode = roundings[sampler.below(4)].second;
+      APFloat result = number(0);
+      opcode == Opcode::RoundedAdd ? result.add(number(1), mode) : result.multiply(number(1), mode);
+      // Only an inexact result is the device's choice; an exact zero keeps its usual sign.
+      return result.isZero() && nearest ? flushed(*nearest)
+                                        : flushed(result.bitcastToAPInt().getZExtValue());
+    }
+    if (opcode == Opcode::UnpackHalf && ((in[1] != 0 ? in[0] >> 16 : in[0]) & 0x7C00) == 0 &&
+        nearest)
+      return *nearest & 0x80000000;
+    const bool isEstimate = opcode >= Opcode::WordToFloat && opcode <= Opcode::FloatDiv;
+    if (!nearest || !std::isnormal(std::bit_cast<float>(*nearest)) ||
+        (!isEstimate && opcode != Opcode::FloatSqrt))
+      return nearest;
+    const unsigned ulps = isEstimate ? maxEstimateUlps : 2 * maxEstimateUlps;
+    return *nearest + ulps * (sampler.below(3) - 1);
+  };
+}
+
 /// Runs a graph of these inputs.
 inline std::optional<APInt> run(std::span<const Integer> inputs, std::span<const APInt> values,
-                                const Integer &result, Sampler &sampler) {
-  Interpreter interpreter;
+                                const Integer &result, Sampler &sampler,
+                                const Evaluator &device = {}) {
+  Interpreter interpreter(device);
   for (size_t i = 0; i < inputs.size(); ++i)
     assign(interpreter, inputs[i], values[i], sampler);
   return valueOf(interpreter, result);

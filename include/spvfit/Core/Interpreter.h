@@ -17,17 +17,26 @@ namespace spvfit {
 using MaybeWord = std::optional<uint32_t>;
 
 MaybeWord evaluate(Opcode opcode, unsigned wordBits, std::array<uint32_t, 3> operands);
-std::vector<MaybeWord> evaluate(const Routine &routine, std::vector<uint32_t> arguments);
+
+/// Evaluates one node, so that a test can put in the errors that a device may make.
+using Evaluator = std::function<MaybeWord(Opcode, std::array<uint32_t, 3>)>;
+
+std::vector<MaybeWord> evaluate(const Routine &routine, std::vector<uint32_t> arguments,
+                                const Evaluator &device = {});
 
 /// Runs a graph on one assignment of its inputs.
 class Interpreter {
 public:
+  Interpreter() = default;
+  explicit Interpreter(Evaluator device) : device(std::move(device)) {}
+
   void assign(Node input, uint32_t value);
   MaybeWord valueOf(Node node);
 
 private:
   MaybeWord compute(Node node);
 
+  Evaluator device;
   std::unordered_map<uint32_t, uint32_t> inputs;
   /// Indexed by id; nodes are evaluated in order, as far as needed.
   std::vector<MaybeWord> values;

@@ -169,12 +169,13 @@ MaybeWord evaluate(Opcode opcode, unsigned wordBits, std::array<uint32_t, 3> ope
   return static_cast<uint32_t>(apply(opcode, wordBits, a, b, c)) & lowMask(wordBits);
 }
 
-std::vector<MaybeWord> evaluate(const Routine &routine, std::vector<uint32_t> arguments) {
+std::vector<MaybeWord> evaluate(const Routine &routine, std::vector<uint32_t> arguments,
+                                const Evaluator &device) {
   std::vector<MaybeWord> results(routine.results.size());
   if (routine.isGuarded && arguments.back() == 0)
     return {arguments.begin(), arguments.begin() + std::ssize(results)};
   for (unsigned trip = 0; trip < routine.trips; ++trip) {
-    Interpreter interpreter;
+    Interpreter interpreter(device);
     for (size_t i = 0; i < arguments.size(); ++i)
       interpreter.assign(routine.parameters[i], arguments[i]);
     for (size_t i = 0; i < results.size(); ++i) {
@@ -217,12 +218,13 @@ MaybeWord Interpreter::compute(Node node) {
       operands[i] = *value;
   }
   if (node.is(Opcode::Call)) {
-    callResults[node.id()] = evaluate(node.routine(), std::move(arguments));
+    callResults[node.id()] = evaluate(node.routine(), std::move(arguments), device);
     return 0;
   }
   if (node.is(Opcode::Result))
     return callResults[node.operand(0).id()][node.immediate()];
-  return evaluate(node.opcode(), node.graph().wordBits(), operands);
+  return device ? device(node.opcode(), operands)
+                : evaluate(node.opcode(), node.graph().wordBits(), operands);
 }
 
 } // namespace spvfit
