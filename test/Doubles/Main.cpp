@@ -7,6 +7,7 @@
 #include "spvfit/Driver/Launch.h"
 
 #include <CLI/CLI.hpp>
+#include <vulkan/vulkan.h>
 
 #include <cstring>
 #include <iostream>
@@ -83,6 +84,11 @@ int main(int argc, char **argv) {
   app.add_option("--target-env", options.environment, "As for spvfit");
   app.add_option("--only", options.only, "Only the operations whose source has this text");
   CLI11_PARSE(app, argc, argv);
+
+  // This keeps the drivers loaded. SwiftShader leaks a thread key each time, and runs out of them.
+  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
+  VkInstance instance{};
+  vkCreateInstance(&info, nullptr, &instance);
 
   std::vector<Case> cases = allCases();
   std::erase_if(
