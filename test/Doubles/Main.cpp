@@ -86,7 +86,8 @@ int main(int argc, char **argv) {
   CLI11_PARSE(app, argc, argv);
 
   // This keeps the drivers loaded. SwiftShader leaks a thread key each time, and runs out of them.
-  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
+  VkInstanceCreateInfo info{};
+  info.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO;
   VkInstance instance{};
   vkCreateInstance(&info, nullptr, &instance);
 

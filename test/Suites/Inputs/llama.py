@@ -61,6 +61,7 @@ def main():
         start = time.monotonic()
         got = logits(options, model, "-dev", "Vulkan0", "-ngl", "99", env={
             "GGML_VK_VISIBLE_DEVICES": "0",
+            "MALLOC_ARENA_MAX": "1",  # Or each thread's freed memory counts against the cap.
             "VK_LAYER_MESSAGE_ID_FILTER": ",".join(OWN_FAULTS),
             "VK_INSTANCE_LAYERS": "VK_LAYER_SPVFIT_types:VK_LAYER_KHRONOS_validation"})
         error = np.abs(got - want).max() / np.abs(want).max()
