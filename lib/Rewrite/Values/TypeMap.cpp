@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "TypeMap.h"
+#include "Core/Float/SmallFloats.h"
 
 #include "SPIRV/FloatFormats.h"
 #include <algorithm>
@@ -21,6 +22,26 @@ Shape Shape::withLanes(unsigned count) const {
   Shape other = *this;
   other.lanes = count == 1 ? 0 : count;
   return other;
+}
+
+/// Exact floats keep the bits of a NaN, which only a word promises. And no specialization constant
+/// can cast a word to a float.
+static bool mayHoldHalvesAsFloats(const Input &input, const Target &target) {
+  return target.floats == Floats::Device &&
+         std::ranges::none_of(input.module.globals, [&](const Instruction &global) {
+           return (global.opcode == spv::OpSpecConstant ||
+                   global.opcode == spv::OpSpecConstantOp) &&
+                  input.contains(input.type(global.type),
+                                 [](const Type &number) { return staysInF32(number.scalar); });
+         });
+}
+
+TypeMap::TypeMap(const Input &input, const Target &target, Output &output)
+    : input(input), target(target), output(output), builder(output.builder),
+      areHalvesFloats(mayHoldHalvesAsFloats(input, target)) {}
+
+bool TypeMap::holdsAsFloat(const Shape &shape) const {
+  return areHalvesFloats && !shape.isNative && staysInF32(shape.scalar);
 }
 
 Shape TypeMap::shapeOf(const Type &number) const {
@@ -63,6 +84,8 @@ Id TypeMap::typeFor(const Shape &shape) {
     return sequence(typeFor(shape.child()), shape.lanes, shape.isNative || shape.numWords() == 1);
   if (shape.isNative)
     return nativeScalar(shape);
+  if (holdsAsFloat(shape))
+    return builder.scalarType(Scalar::f32());
   return shape.numWords() == 1 ? builder.wordType()
                                : sequence(builder.wordType(), shape.numWords(), true);
 }

@@ -44,14 +44,15 @@ inline constexpr Shape flatPointerShape{Scalar::integer(64), false};
 
 class TypeMap {
 public:
-  TypeMap(const Input &input, const Target &target, Output &output)
-      : input(input), target(target), output(output), builder(output.builder) {}
+  TypeMap(const Input &input, const Target &target, Output &output);
 
   Shape shapeOf(const Type &number) const;
   Id typeFor(const Shape &shape);
   /// For a type whose declaration has been visited.
   Id typeFor(const Type &type) const { return output.resolve(type.id); }
   Id nativeScalar(const Shape &shape);
+  /// Whether an emulated f16 or bf16 has the type f32, and not that of a word.
+  bool holdsAsFloat(const Shape &shape) const;
 
   bool changes(const Type &type) const;
   /// Whether the replacement has the size and the alignment of the original.
@@ -89,6 +90,7 @@ private:
   const Target &target;
   Output &output;
   spirv::Builder &builder;
+  bool areHalvesFloats;
   mutable IdMap<bool> changed;
   IdMap<Id> interfaceTypes;
 };

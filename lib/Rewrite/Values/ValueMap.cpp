@@ -200,7 +200,8 @@ Lanes ValueMap::unpack(const Shape &shape, Id id) {
   if (shape.isNative)
     return {unpackNative(shape, id)};
   if (staysInF32(shape.scalar))
-    return {fromCarrier(words.input(id), shape.scalar)};
+    return {fromCarrier(types.holdsAsFloat(shape) ? words.floatInput(id) : words.input(id),
+                        shape.scalar)};
   Nodes nodes;
   for (uint32_t i = 0; i < shape.numWords(); ++i)
     nodes.push_back(
@@ -222,7 +223,8 @@ Id ValueMap::pack(const Shape &shape, std::span<const Integer> lanes) {
   } else if (shape.isNative) {
     return packNative(shape, lanes.front());
   } else if (staysInF32(shape.scalar)) {
-    return words.materialize(toCarrier(lanes.front(), shape.scalar));
+    const Node carrier = toCarrier(lanes.front(), shape.scalar);
+    return types.holdsAsFloat(shape) ? words.asFloat(carrier) : words.materialize(carrier);
   } else {
     parts = words.materializeAll(lanes.front().dirtyWords());
     if (parts.size() == 1)
@@ -243,6 +245,8 @@ Id ValueMap::reinterpret(const Shape &shape, Id type, Id id) {
 Integer ValueMap::unpackNative(const Shape &shape, Id id) {
   if (shape.isBool)
     return Integer::fromFlag(words.flagInput(id));
+  if (shape.scalar == Scalar::f32())
+    return Integer(words.floatInput(id));
   const Id type = types.typeFor(shape);
   const Id word = builder.wordType();
   if (isSmallFloat(shape.scalar)) { // The target may have no integer of its width.
@@ -273,6 +277,8 @@ Id ValueMap::packNative(const Shape &shape, const Integer &value) {
     return words.materialize(value.bit(0));
   if (!shape.pointer && hasConstantWords(value))
     return nativeConstant(shape, value);
+  if (shape.scalar == Scalar::f32())
+    return words.asFloat(value.lowWord());
   const Id type = types.typeFor(shape);
   if (output.isGlobal() && shape.scalar == Scalar::integer(64)) {
     const Operands halves = words.materializeAll(value.dirtyWords());

@@ -124,7 +124,10 @@ Id WordEmitter::secondOfPair(spv::Op opcode, const Operands &operands) {
 Id WordEmitter::floatType() { return builder.declare(spv::OpTypeFloat, {}, {32U}); }
 
 Id WordEmitter::computeFloat(spv::Op opcode, const Operands &operands) {
-  const Id number = output.compute(opcode, floatType(), operands);
+  return bitsOf(output.compute(opcode, floatType(), operands));
+}
+
+Id WordEmitter::bitsOf(Id number) {
   const Id bits = output.compute(spv::OpBitcast, builder.wordType(), {number});
   floats[bits] = number;
   return bits;

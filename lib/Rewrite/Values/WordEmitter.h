@@ -21,6 +21,9 @@ public:
   /// The node for an unsigned word, or for a boolean.
   Node input(Id word, KnownBits known = {});
   Node flagInput(Id flag);
+  /// To and from the bits of an f32. There and back takes no instruction.
+  Node floatInput(Id number) { return input(bitsOf(number)); }
+  Id asFloat(Node node);
   Operands materializeAll(const Nodes &nodes);
 
   /// Says that a block which dominates this one computed the node as `id`.
@@ -40,7 +43,7 @@ private:
   Id floatType();
   /// Gives the bits of the result.
   Id computeFloat(spv::Op opcode, const Operands &operands);
-  Id asFloat(Node node);
+  Id bitsOf(Id number);
   Id emitOnFloats(Node node, const Operands &operands);
   Id resultTypeOf(const Routine &routine);
   Id functionFor(const Routine &routine);
