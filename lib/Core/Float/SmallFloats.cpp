@@ -112,12 +112,26 @@ Node roundToHalf(Node wide, Origin origin) {
   return select(below(magnitude, firstToOverflow), rounded, notFinite) | (wide & signBit);
 }
 
+/// SwiftShader takes no care of overflow: 2^16 becomes infinity, 1.5 * 2^16 a NaN, and more spills
+/// into the other half. The test for that is on constants, so other compilers remove all this.
+Node limitForPacking(Node wide) {
+  const Node asInfinity = powerOfTwo(wide, 16);
+  const Node asNan = asInfinity + unitOfExponent / 2;
+  const Node isCareless =
+      below(0x7C00, wide.graph().create(Opcode::PackHalves, asNan, wide.constant(0)));
+  const Node magnitude = wide & ~signBit;
+  return select(isCareless & below(asInfinity, magnitude),
+                select(below(infinityBits, magnitude), asNan, asInfinity) | (wide & signBit), wide);
+}
+
 /// Its bits are made only if something needs them, and then as cheaply as the device allows.
 Integer unrounded(Node wide, Scalar format) {
   Graph &graph = wide.graph();
   const Integer bits =
-      packsHalves(graph, format)
-          ? Integer(format.width, {graph.create(Opcode::PackHalves, wide, graph.word(0))})
+      packsHalves(graph, format) && !wide.isConstant()
+          ? Integer(format.width,
+                    {graph.create(Opcode::PackHalves,
+                                  callOnWord("limit.f16", wide, limitForPacking), graph.word(0))})
           : narrowExactly(wide, format, Origin::Anything);
   return withWide(bits, wide, format, /*isRounded=*/false);
 }

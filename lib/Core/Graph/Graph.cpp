@@ -123,7 +123,8 @@ Node Graph::create(Opcode opcode, Node a, Node b, Node c) {
   const std::span operands(all.data(), 1 + (b ? 1 : 0) + (c ? 1 : 0));
   const bool isFlag = givesFlag(opcode, a, b);
 
-  if (allConstant(operands)) {
+  // Devices differ in how they pack, and a recipe may ask this one.
+  if (allConstant(operands) && opcode != Opcode::PackHalves) {
     // Only an undefined source program has an undefined constant operation.
     const std::array values{a.immediate(), b ? b.immediate() : 0, c ? c.immediate() : 0};
     return constant(evaluate(opcode, width, values).value_or(0), isFlag);
