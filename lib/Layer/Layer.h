@@ -42,7 +42,7 @@ public:
   /// Returns whether the key is new.
   bool add(Key key, std::shared_ptr<Value> value) {
     const std::scoped_lock lock(mutex);
-    return entries.insert_or_assign(key, std::move(value)).second;
+    return entries.insert_or_assign(std::move(key), std::move(value)).second;
   }
   std::shared_ptr<Value> find(Key key) const {
     const std::scoped_lock lock(mutex);

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdio>
+#include <utility>
 
 #ifdef _WIN32
 #include <windows.h>
@@ -59,8 +60,9 @@ size_t copyWhileReadable(const void *from, std::span<std::byte> to) {
   if (pipe2(ends.data(), O_CLOEXEC) != 0)
     return 0;
   // A sanitizer in the program would intercept write().
-  while (done + step <= to.size() && syscall(SYS_write, ends[1], source + done, step) == step &&
-         read(ends[0], &to[done], step) == step)
+  while (done + step <= to.size() &&
+         std::cmp_equal(syscall(SYS_write, ends[1], source + done, step), step) &&
+         std::cmp_equal(read(ends[0], &to[done], step), step))
     done += step;
   for (int end : ends)
     close(end);

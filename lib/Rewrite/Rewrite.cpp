@@ -36,49 +36,61 @@ Status checkVersion(const spirv::Module &module, const Target &target) {
                     std::to_string(environment.spirvMinor) + "; choose a newer --target-env"};
 }
 
-Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOptions &options) {
-  const spirv::Words words = inHostOrder(original);
-  const Target &target = options.target;
+Result<spirv::Parsed> parseForTarget(const spirv::Words &words, const Target &target) {
   Result<spirv::Parsed> parsed = spirv::parse(words);
   if (!parsed)
-    return parsed.error();
+    return parsed;
   if (const Status status = checkVersion(parsed->module, target); !status)
     return status.error();
   if (const Status status = rewriter::checkTypeExtents(parsed->module); !status)
     return status.error();
+  return parsed;
+}
+
+Target withFloatsAsAllowed(Target target, const rewriter::Input &input) {
+  if (rewriter::demandsExactHalves(input))
+    target.floats = Floats::Exact;
+  return target;
+}
+
+Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOptions &options) {
+  const spirv::Words words = inHostOrder(original);
+  const Target &target = options.target;
+  Result<spirv::Parsed> parsed = parseForTarget(words, target);
+  if (!parsed)
+    return parsed.error();
 
   // Not every validator knows extended types, so then only the output is checked.
   const bool isExtended = parsed->hasExtendedTypes;
   rewriter::Checks checks(target);
-  if (!isExtended && options.validation != Validation::None)
-    if (const Status valid = checks.checkInput(words); !valid)
-      return valid.error();
+  const bool checksInput = !isExtended && options.validation != Validation::None;
+  if (const Status valid = checksInput ? checks.checkInput(words) : Success{}; !valid)
+    return valid.error();
   if (const Status status = rewriter::freezeConstants(parsed->module, options); !status)
     return status.error();
 
   rewriter::Input input(std::move(parsed->module));
-  Target asAllowed = target;
-  if (rewriter::demandsExactHalves(input))
-    asAllowed.floats = Floats::Exact;
+  const Target asAllowed = withFloatsAsAllowed(target, input);
   rewriter::Job job(input, asAllowed);
   rewriter::Scope functions(job, graphTraitsFor(asAllowed));
   rewriter::Rewriter host(functions);
   const bool fits = !isExtended && host.fits();
-  if (Report *report = options.report) {
-    *report = {.target = target, .hasForeignTypes = isExtended, .isCounted = fits};
-    if (!fits)
-      host.reportTo(*report);
-  }
+  if (options.report != nullptr)
+    *options.report = {.target = target, .hasForeignTypes = isExtended, .isCounted = fits};
+  if (options.report != nullptr && !fits)
+    host.reportTo(*options.report);
   const bool isUnchanged = fits && options.frozenConstants.empty() && !options.freezesDefaults;
   Result<Rewritten> rewritten =
       fits ? Rewritten{isUnchanged ? original : input.module.serialize()} : host.run();
   if (!rewritten)
     return job.output.isMalformed ? checks.blame(rewritten.error(), words) : rewritten;
-  if (!isUnchanged && (options.validation == Validation::InputAndOutput || isExtended))
-    if (const Status valid =
-            checks.checkOutput(rewritten->words, isExtended ? nullptr : &input.module);
-        !valid)
-      return valid.error();
+  const bool checksOutput =
+      !isUnchanged && (options.validation == Validation::InputAndOutput || isExtended);
+  const spirv::Module *validInput = isExtended ? nullptr : &input.module;
+  if (const Status valid =
+          checksOutput ? checks.checkOutput(rewritten->words, validInput) : Success{};
+      !valid)
+    return valid.error();
   if (const Status room =
           rewriter::checkWorkgroupMemory(fits ? input.module : job.output.module, target);
       !room)

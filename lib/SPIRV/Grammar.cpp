@@ -3,6 +3,7 @@
 #include "SPIRV/Grammar.h"
 
 #include <algorithm>
+#include <array>
 
 namespace spvfit::spirv::grammar {
 namespace {
@@ -29,7 +30,7 @@ const Row *findSorted(const Row *table, Slice slice, uint32_t Row::*key, uint32_
 } // namespace
 
 std::span<const OperandRule> rulesIn(Slice slice) {
-  return {everyOperandRule + slice.first, slice.count};
+  return {everyOperandRule.data() + slice.first, slice.count};
 }
 
 const Kind &kindOf(OperandRule rule) { return everyKind[rule.kind]; }
@@ -37,11 +38,11 @@ const Kind &kindOf(OperandRule rule) { return everyKind[rule.kind]; }
 const Syntax *findInstruction(uint32_t opcode) { return findInstruction(coreInstructions, opcode); }
 
 const Syntax *findInstruction(Slice set, uint32_t opcode) {
-  return findSorted(everySyntax, set, &Syntax::opcode, opcode);
+  return findSorted(everySyntax.data(), set, &Syntax::opcode, opcode);
 }
 
 const Enumerant *findEnumerant(const Kind &kind, uint32_t value) {
-  return findSorted(everyEnumerant, kind.enumerants, &Enumerant::value, value);
+  return findSorted(everyEnumerant.data(), kind.enumerants, &Enumerant::value, value);
 }
 
 const Slice *findSetWithLiterals(std::string_view name) {

@@ -75,7 +75,7 @@ bool isKnownToValidator(const Instruction &extension) {
 bool hasValidator() { return true; }
 
 std::optional<std::string> whyNotValidated(const Words &words) {
-  const std::string reason =
+  std::string reason =
       "it is newer than the validator of SPIRV-Tools " + std::string(spvSoftwareVersionString());
   if (const Call call(SPV_ENV_UNIVERSAL_1_6);
       spvBinaryParse(call.context, nullptr, words.data(), words.size(), nullptr, nullptr,

@@ -93,7 +93,8 @@ def main(directory: str, output: str) -> None:
         instructions = tables.add_instructions(read(f"extinst.{file}"))
         tables.add("InstructionSet", [f"\"{name}\", {instructions}"])
     for table, rows in {**tables.rows, "Implication": implications(core)}.items():
-        lines += [f"constexpr {table} every{table}[] = {{", *(f"{{{row}}}," for row in rows), "};"]
+        lines += [f"constexpr std::array<{table}, {len(rows)}> every{table}{{{{",
+                  *(f"{{{row}}}," for row in rows), "}};"]
     Path(output).write_text("\n".join(lines) + "\n")
 
 

@@ -96,6 +96,7 @@ protected:
   VkPipelineShaderStageCreateInfo stageOf(const spirv::Words &words) {
     const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0,
                                         words.size() * 4, words.data()};
+    // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the layer reads no stage.
     VkPipelineShaderStageCreateInfo stage{};
     CALL(vkCreateShaderModule)(device, &info, nullptr, &stage.module);
     stage.pName = "main";
@@ -164,6 +165,7 @@ TEST_F(Shaders, RewritesShaderGroups) {
 
 TEST_F(Shaders, RewritesShaderObjectsButNotBinaries) {
   const spirv::Words words = rayShader();
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the layer reads no stage.
   layer::ShaderCreateInfo info{};
   info.code = words.data();
   info.codeSize = words.size() * 4;

@@ -19,6 +19,7 @@ struct Row {
 
 std::vector<Value> inputs(Problem &problem, unsigned count, Scalar format) {
   std::vector<Value> operands;
+  operands.reserve(count);
   for (unsigned i = 0; i < count; ++i)
     operands.push_back(problem.input(std::string(1, "abc"[i]), format.width));
   return operands;

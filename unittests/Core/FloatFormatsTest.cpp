@@ -22,6 +22,26 @@ std::vector<double> magnitudesOf(Scalar format) {
   return values;
 }
 
+/// Which of the values a number rounds to. One past the last is an overflow.
+size_t indexOfRounded(const std::vector<double> &values, double exact, Rounding rounding,
+                      bool isPower) {
+  const double size = std::abs(exact);
+  if (!std::isfinite(size))
+    return values.size();
+  const size_t above = std::ranges::upper_bound(values, size) - values.begin();
+  if (above == 0)
+    return 0;
+  const size_t below = above - 1;
+  if (size == values[below])
+    return below;
+  if (rounding != Rounding::NearestEven && rounding != Rounding::NearestAway)
+    return rounding == (std::signbit(exact) ? Rounding::Down : Rounding::Up) ? above : below;
+  const double pastLast = 2 * values.back() - (isPower ? 0 : values[values.size() - 2]);
+  const double middle = (values[below] + (above < values.size() ? values[above] : pastLast)) / 2;
+  const bool tieGoesUp = rounding == Rounding::NearestAway || isPower || below % 2 != 0;
+  return size > middle || (size == middle && tieGoesUp) ? above : below;
+}
+
 /// By looking for the two neighbours, since APFloat leaves parts of these formats undefined.
 APFloat roundedBySearch(double exact, Scalar format, Rounding rounding, bool saturates) {
   static std::map<std::string, std::vector<double>> known;
@@ -31,28 +51,11 @@ APFloat roundedBySearch(double exact, Scalar format, Rounding rounding, bool sat
   const bool isPower = format.kind == FloatKind::ExponentOnly;
   const bool hasNan = format.kind != FloatKind::FiniteOnly;
   const bool isNegative = std::signbit(exact);
-  const double size = std::abs(exact);
   const size_t count = values.size();
-  auto valueAt = [&](size_t index) {
-    if (index < count)
-      return values[index];
-    return isPower ? 2 * values.back() : 2 * values.back() - values[count - 2];
-  };
-
-  size_t index = std::ranges::upper_bound(values, size) - values.begin();
-  if (index > 0 && size != values[--index]) {
-    const double middle = (valueAt(index) + valueAt(index + 1)) / 2;
-    const bool tieGoesUp = rounding == Rounding::NearestAway || isPower || index % 2 != 0;
-    if (rounding == Rounding::NearestEven || rounding == Rounding::NearestAway)
-      index += size > middle || (size == middle && tieGoesUp) ? 1 : 0;
-    else
-      index += rounding == (isNegative ? Rounding::Down : Rounding::Up) ? 1 : 0;
-  }
-  if (!std::isfinite(size))
-    index = count;
+  const size_t index = indexOfRounded(values, exact, rounding, isPower);
   const llvm::fltSemantics &semantics = semanticsOf(format);
-  if (index == count && hasNan && (!saturates || std::isnan(size)))
-    return format.kind == FloatKind::Ieee && !std::isnan(size)
+  if (index == count && hasNan && (!saturates || std::isnan(exact)))
+    return format.kind == FloatKind::Ieee && !std::isnan(exact)
                ? APFloat::getInf(semantics, isNegative)
                : APFloat::getNaN(semantics);
   APInt bits(format.width, std::min(index, count - 1));

@@ -76,7 +76,7 @@ Integer narrowToOtherFormat(const FloatParts &source, Scalar to, Rounding roundi
     hasSign = negative & ~isZero(magnitude);
     nan = signBit;
   }
-  const Integer number = select(hasSign, magnitude | signBit, magnitude);
+  Integer number = select(hasSign, magnitude | signBit, magnitude);
   if (to.kind == FloatKind::FiniteOnly)
     return number;
   const Node isClamped =

@@ -101,9 +101,23 @@ llvm::Value *Translator::translateLanes(Operation *op, const LlvmValues &in) {
   return result;
 }
 
-/// A routine returns its words as one composite. Gives null for any other operation.
-static llvm::Value *translateRoutineResult(llvm::IRBuilderBase &builder, Operation *op,
-                                           llvm::Type *type, const LlvmValues &in) {
+/// What recipes take from the spirv dialect. Gives null for any other operation.
+static llvm::Value *translateSpirv(llvm::IRBuilderBase &builder, Operation *op, llvm::Type *type,
+                                   const LlvmValues &in) {
+  if (isa<spirv::GLPackHalf2x16Op>(op))
+    return createDeviceCall(builder, DeviceCall::PackHalves, type, in);
+  if (isa<spirv::GLUnpackHalf2x16Op>(op))
+    return createDeviceCall(builder, DeviceCall::UnpackHalves, type, in);
+  if (isa<spirv::GroupNonUniformShuffleOp>(op) && type->isIntegerTy(hostWordBits) &&
+      in[1]->getType() == type)
+    return createDeviceCall(builder, DeviceCall::Subgroup, type,
+                            {in[0], builder.getInt32(spv::OpGroupNonUniformShuffle), in[1]});
+  if (isa<spirv::GLFindUMsbOp>(op))
+    return builder.CreateSub(
+        llvm::ConstantInt::get(type, hostWordBits - 1),
+        builder.CreateBinaryIntrinsic(intrinsic::ctlz, in[0], builder.getFalse()));
+
+  // A routine returns its words as one composite.
   if (auto extract = dyn_cast<spirv::CompositeExtractOp>(op);
       extract && in[0]->getType()->isStructTy())
     return builder.CreateExtractValue(in[0], cast<IntegerAttr>(extract.getIndices()[0]).getInt());
@@ -157,20 +171,8 @@ std::optional<LlvmValues> Translator::translateArithmetic(Operation *op, const L
   if (isa<math::SincosOp>(op))
     return LlvmValues{builder.CreateUnaryIntrinsic(intrinsic::sin, in[0]),
                       builder.CreateUnaryIntrinsic(intrinsic::cos, in[0])};
-  if (llvm::Value *value = translateRoutineResult(builder, op, type, in))
+  if (llvm::Value *value = translateSpirv(builder, op, type, in))
     return LlvmValues{value};
-  if (name == "GL.PackHalf2x16" || name == "GL.UnpackHalf2x16")
-    return LlvmValues{createDeviceCall(
-        builder, type->isVectorTy() ? DeviceCall::UnpackHalves : DeviceCall::PackHalves, type, in)};
-  if (name == "GroupNonUniformShuffle" && type->isIntegerTy(hostWordBits) &&
-      in[1]->getType() == type)
-    return LlvmValues{
-        createDeviceCall(builder, DeviceCall::Subgroup, type,
-                         {in[0], builder.getInt32(spv::OpGroupNonUniformShuffle), in[1]})};
-  if (name == "GL.FindUMsb")
-    return LlvmValues{builder.CreateSub(
-        llvm::ConstantInt::get(type, hostWordBits - 1),
-        builder.CreateBinaryIntrinsic(intrinsic::ctlz, in[0], builder.getFalse()))};
   if (isa<vector::ToElementsOp>(op))
     return map_to_vector(llvm::seq(op->getNumResults()), [&](unsigned lane) {
       return builder.CreateExtractElement(in[0], builder.getInt32(lane));

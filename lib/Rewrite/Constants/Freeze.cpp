@@ -86,9 +86,9 @@ std::optional<Integer> parseInteger(Graph &graph, std::string_view text, unsigne
   const int base = text.starts_with("0x") || text.starts_with("0X") ? 16 : 10;
   text.remove_prefix(base == 16 ? 2 : 0);
   Integer value = Integer::constant(graph, width + 8, 0);
-  for (size_t i = 0; i < text.size(); ++i) {
+  for (const char &letter : text) {
     unsigned digit = 0;
-    if (std::from_chars(&text[i], &text[i] + 1, digit, base).ec != std::errc())
+    if (std::from_chars(&letter, &letter + 1, digit, base).ec != std::errc())
       return std::nullopt;
     value = value * value.constant(base) + value.constant(digit);
     if (less(isMinus ? value.mask(width - 1, 1) : value.mask(0, width), value).isConstant(1))

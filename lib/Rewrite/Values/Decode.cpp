@@ -291,7 +291,7 @@ std::optional<size_t> positionOfStride(spv::Op opcode) {
       {newer::OpCooperativeMatrixLoadKHR, 2},
       {newer::OpCooperativeMatrixStoreKHR, 3},
   });
-  const auto found = std::ranges::find(positions, opcode, &std::pair<spv::Op, size_t>::first);
+  const auto *found = std::ranges::find(positions, opcode, &std::pair<spv::Op, size_t>::first);
   return found != positions.end() ? std::optional(found->second) : std::nullopt;
 }
 

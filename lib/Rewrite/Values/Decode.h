@@ -63,7 +63,7 @@ void forEachTypedUse(const Input &input, const Instruction &instruction, Visit v
     visit(idAt(instruction, 1), input.type(idAt(instruction, 0)));
   } else if (opcode == spv::OpLoad || opcode == spv::OpStore || opcode == spv::OpCopyMemory ||
              isAtomic(opcode)) {
-    for (size_t i = 0; i < (opcode == spv::OpCopyMemory ? 2 : 1); ++i)
+    for (size_t i = 0; i < (opcode == spv::OpCopyMemory ? 2U : 1U); ++i)
       visit(idAt(instruction, i), input.accessedBy(instruction, i));
   }
 }

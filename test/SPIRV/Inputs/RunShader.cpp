@@ -188,8 +188,10 @@ private:
       info.flags = vk::DescriptorSetLayoutCreateFlagBits::eDescriptorBufferEXT;
     setLayout = device.createDescriptorSetLayout(info);
     layout = device.createPipelineLayout({{}, setLayout, pushRange});
-    if (info.flags)
-      return writeDescriptorBuffer();
+    if (info.flags) {
+      writeDescriptorBuffer();
+      return;
+    }
     set = device.allocateDescriptorSets({device.createDescriptorPool({{}, 1, sizes}), setLayout})
               .front();
     if (modes.contains("templates")) {
@@ -211,8 +213,10 @@ private:
   }
 
   void bindDescriptors(vk::PipelineBindPoint point) {
-    if (set)
-      return commands.bindDescriptorSets(point, layout, 0, set, {});
+    if (set) {
+      commands.bindDescriptorSets(point, layout, 0, set, {});
+      return;
+    }
     const VkDescriptorBufferBindingInfoEXT info =
         vk::DescriptorBufferBindingInfoEXT(descriptorAddress, descriptorUsage);
     EXTENSION_CALL(vkCmdBindDescriptorBuffersEXT)(commands, 1, &info);

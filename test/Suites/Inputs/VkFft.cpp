@@ -7,6 +7,7 @@
 
 #include <glslang/Public/resource_limits_c.h>
 
+namespace {
 // Debian's VkFFT lists fewer limits than Debian's glslang has, so it gets glslang's defaults.
 struct ListedLimits {
   const glslang_resource_t *operator&() const { return glslang_default_resource(); }
@@ -14,6 +15,7 @@ struct ListedLimits {
   std::array<int, 93> numbers;
   glslang_limits_t flags;
 };
+} // namespace
 #define glslang_resource_t ListedLimits
 #include <vkFFT.h>
 
