@@ -177,7 +177,7 @@ TEST_F(Features, NamesTheFaultInASetting) {
   for (const auto &[name, value, message] :
        {std::array{"SPVFIT_LAYER_FEATURES", "Int8", "'Int8' needs a sign"},
         std::array{"SPVFIT_LAYER_EMULATE", "Flaot16", "unknown capability 'Flaot16'"},
-        std::array{"SPVFIT_LAYER_FLOATS", "fast", "'fast' is neither exact nor device"}}) {
+        std::array{"SPVFIT_LAYER_FLOATS", "fast", "unknown kind of floats 'fast'"}}) {
     setVariable(name, value);
     testing::internal::CaptureStderr();
     EXPECT_EQ(createInstance(), VK_ERROR_INITIALIZATION_FAILED);
