@@ -8,6 +8,15 @@
 
 // RUN: %refused spvfit %s -DEARLY | FileCheck %s --check-prefix EARLY
 // EARLY: error: {{.*}}with no workgroup barrier between that and an update
+
+// No barrier makes any other atomic safe to split.
+// RUN: %refused spvfit %s '-DATOMIC(p, x)=atom_cmpxchg(p, 1, x)' | FileCheck %s --check-prefix OTHER
+// RUN: %refused spvfit %s -cl-std=CL2.0 '-DATOMIC(p, x)=atomic_store((local atomic_ulong *)p, x)' \
+// RUN:   | FileCheck %s --check-prefix OTHER
+// OTHER: error: {{.*}}32-bit atomics would not be exact: it is no update
+#ifndef ATOMIC
+#define ATOMIC atom_add
+#endif
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
 kernel void sum(global ulong *sums) {
@@ -15,7 +24,7 @@ kernel void sum(global ulong *sums) {
   if (get_local_id(0) == 0)
     counter = 1;
   barrier(CLK_LOCAL_MEM_FENCE);
-  atom_add(&counter, get_global_id(0) * 3000000000ul);
+  ATOMIC(&counter, get_global_id(0) * 3000000000ul);
 #ifndef EARLY
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif

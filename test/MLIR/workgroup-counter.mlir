@@ -7,6 +7,9 @@
 // RUN: grep -v 'barrier /[/] after' %s > %t.mlir
 // RUN: %refused spvfit %t.mlir | FileCheck %s
 // CHECK: error: {{.*}}with no workgroup barrier between that and an update
+// RUN: sed 's/memref.atomic_rmw addi %x, \(.*\) : (i64, \(.*\)) -> i64/memref.generic_atomic_rmw \1 : \2 { ^bb0(%y: i64): memref.atomic_yield %x : i64 }/' %s > %t.mlir
+// RUN: %refused spvfit %t.mlir | FileCheck %s --check-prefix OTHER
+// OTHER: error: {{.*}}32-bit atomics would not be exact: it is no update
 gpu.module @m {
 gpu.func @k(%a: memref<8xi64>, %sums: memref<8xi64>)
     workgroup(%counter: memref<1xi64, #gpu.address_space<workgroup>>)

@@ -42,8 +42,9 @@ public:
   void object(const char *reason);
 
   /// For an atomic that the device cannot do at once: success if it can be split, or the refusal.
+  /// Only an update can be: no load, store or compare-exchange, even between barriers.
   Status checkSplit(const Target &target, unsigned bits,
-                    StorageClass storage = StorageClass::Buffer) const;
+                    StorageClass storage = StorageClass::Buffer, bool isUpdate = true) const;
   /// For a buffer whose atomics are split: a warning if they would not be exact were `other` the
   /// same memory. The names are as a message shows them.
   std::optional<Diagnostic> warnOfOverlap(const std::string &name, const AccessCensus &other,

@@ -167,8 +167,9 @@ void AccessCensus::addOtherAccess() {
   object("the kernel also loads, stores or compare-exchanges this memory");
 }
 
-Status AccessCensus::checkSplit(const Target &target, unsigned bits, StorageClass storage) const {
-  if (objection == nullptr)
+Status AccessCensus::checkSplit(const Target &target, unsigned bits, StorageClass storage,
+                                bool isUpdate) const {
+  if (objection == nullptr && isUpdate)
     return Success{};
   const bool hasOtherHalf =
       target.has(Capability::BufferInt64Atomics) || target.has(Capability::WorkgroupInt64Atomics);
@@ -178,7 +179,8 @@ Status AccessCensus::checkSplit(const Target &target, unsigned bits, StorageClas
     lack = "no device has atomics this wide";
   else if (target.hasAtomic(storage, bits))
     lack = "Int64Atomics cannot reach this memory, which is also accessed as other types";
-  return Diagnostic{lack + ", and 32-bit atomics would not be exact: " + objection};
+  return Diagnostic{lack + ", and 32-bit atomics would not be exact: " +
+                    (objection != nullptr ? objection : "it is no update")};
 }
 
 std::optional<Diagnostic> AccessCensus::warnOfOverlap(const std::string &name,

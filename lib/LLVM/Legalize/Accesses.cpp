@@ -24,7 +24,9 @@ Status FunctionLegalizer::checkAtomic(const Instruction &access, const Root &roo
   const unsigned bits = accessBits(access);
   if (!isPowerOf2_32(bits) || accessAlignmentBits(access) < std::min(bits, largestAlignmentBits))
     return refuse(access, "an atomic must be aligned to its size, which must be a power of two");
-  if (const Status splits = root.census.checkSplit(target, bits, root.storageClass);
+  const auto *update = dyn_cast<AtomicRMWInst>(&access);
+  const bool isUpdate = update != nullptr && decodeAtomic(*update);
+  if (const Status splits = root.census.checkSplit(target, bits, root.storageClass, isUpdate);
       needsSplit(access, root) && !splits)
     return refuse(access, splits.error().message);
   return Success{};

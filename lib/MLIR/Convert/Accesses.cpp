@@ -256,7 +256,8 @@ LogicalResult checkAtomic(Operation *op, const LegalTypeConverter &converter) {
       usage->sharing == Sharing::Exclusive)
     return success();
   const unsigned bits = storageBits(op->getResult(0).getType(), converter.options);
-  const Status splits = usage->census.checkSplit(converter.options.target, bits, usage->storage);
+  const Status splits = usage->census.checkSplit(converter.options.target, bits, usage->storage,
+                                                 decodeAtomic(op).has_value());
   if (splits || !isWiderThanCells(op, converter))
     return success();
   return refuse(op, splits.error().message);

@@ -23,10 +23,10 @@ Status Atomics::split(const Instruction &atomic) {
   const std::optional<AtomicOp> op = decodeAtomic(atomic.opcode);
   const unsigned width = input.accessedBy(atomic).scalar.width;
   AccessCensus census = usage != nullptr ? usage->census : AccessCensus();
-  if (usage == nullptr || !op)
-    census.object(usage == nullptr ? "its variable cannot become an array of words"
-                                   : "it is no update");
-  if (const Status splits = census.checkSplit(target, width, memoryOf(input, pointer));
+  if (usage == nullptr)
+    census.object("its variable cannot become an array of words");
+  if (const Status splits =
+          census.checkSplit(target, width, memoryOf(input, pointer), op.has_value());
       !splits || !op || usage == nullptr)
     return refuse(atomic, splits.error().message);
   warnOfOverlaps(*usage);

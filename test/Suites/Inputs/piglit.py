@@ -19,7 +19,7 @@ FOLDERS = ["tests/cl/program/execute", "generated_tests/cl/store", "generated_te
 TYPES = {"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4",
          "long": "i8", "ulong": "u8", "half": "f2", "float": "f4", "double": "f8"}
 # What a refusal says, and the reason to count it under.
-REFUSALS = {"Float64": "needs f64", "Int64Atomics": "needs 64-bit atomics",
+REFUSALS = {"Int64Atomics": "needs 64-bit atomics",
             "images,": "uses images", "past the device's limit": "is past the device's limits"}
 FROM_SOURCE = Path(__file__).with_name("from_source.py")
 
@@ -95,7 +95,7 @@ def launch_for(path, test):
     def sizes(key):
         return ",".join(test[key].split()[:int(test.get("dimensions", 1))])
 
-    if (path.name, test.get("name")) == ("fdiv-modifiers-f32.cl", "fdiv 4.0, y"):
+    if path.name.startswith("fdiv-modifiers-") and test.get("name") == "fdiv 4.0, y":
         raise Skip("expects NaN from 4 / 0")
     if "device_regex" in test:
         raise Skip("is for one vendor's devices")
