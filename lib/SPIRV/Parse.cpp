@@ -159,6 +159,8 @@ Result<Parsed> parse(const Words &words) {
     return Diagnostic{"this is not SPIR-V: the magic number is missing"};
   if (words.size() < headerWords)
     return invalidModule("it ends in the middle of its header");
+  if (words[3] == 0)
+    return invalidModule("its id bound is 0");
   if (words[3] > largestBound)
     return invalidModule("the id bound is past SPIR-V's limit of " + std::to_string(largestBound));
   Parsed parsed;

@@ -80,11 +80,21 @@ def implications(core: Json) -> list[str]:
     return [f"{declared}, {implied}" for declared, implied in sorted(pairs)]
 
 
+def add_long_vectors(core: Json) -> None:
+    """spvfit removes these itself, so it takes them even where the headers are too old."""
+    (rows,) = (kind["enumerants"] for kind in core["operand_kinds"] if kind["kind"] == "Capability")
+    if all(number(row["value"]) != 5425 for row in rows):
+        rows.append({"enumerant": "LongVectorEXT", "value": 5425})
+    core["instructions"].append({"opname": "OpTypeVectorIdEXT", "opcode": 5288, "operands": [
+        {"kind": kind} for kind in ("IdResult", "IdRef", "IdRef")]})
+
+
 def main(directory: str, output: str) -> None:
     def read(name: str) -> Json:
         return dict(json.loads(Path(directory, f"{name}.grammar.json").read_bytes()))
 
     core = read("spirv.core")
+    add_long_vectors(core)
     tables = Tables()
     lines = [f"constexpr Slice coreInstructions{tables.add_instructions(core)};",
              f"constexpr unsigned minorVersion = {core['minor_version']};",

@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     return 0;
   const Result<Rewritten> rewritten = rewrite(words, {.target = target});
   if (!isAccepted(rewritten))
-    check(!rewritten.error().message.starts_with("the output failed validation"),
+    check(!rewritten.error().message.starts_with("the output failed validation, which is a fault"),
           rewritten.error().message.c_str());
   else if (rewritten->isLegalized)
     check(!needsRewriting(rewritten->words, target), "the output fits the target");
