@@ -70,9 +70,15 @@ class Tables:
             + self.add_rules(row.get("operands", [])) for opcode, row in sorted(by_opcode.items())])
 
 
+def capabilities(core: Json) -> list[Json]:
+    rows: list[Json]
+    (rows,) = (kind["enumerants"] for kind in core["operand_kinds"] if kind["kind"] == "Capability")
+    return rows
+
+
 def implications(core: Json) -> list[str]:
     """Pairs of a capability and one that declaring it declares too."""
-    (rows,) = (kind["enumerants"] for kind in core["operand_kinds"] if kind["kind"] == "Capability")
+    rows = capabilities(core)
     values = {name: number(row["value"])
               for row in rows for name in [row["enumerant"], *row.get("aliases", [])]}
     pairs = {(number(row["value"]), values[name])
@@ -82,7 +88,7 @@ def implications(core: Json) -> list[str]:
 
 def add_long_vectors(core: Json) -> None:
     """spvfit removes these itself, so it takes them even where the headers are too old."""
-    (rows,) = (kind["enumerants"] for kind in core["operand_kinds"] if kind["kind"] == "Capability")
+    rows = capabilities(core)
     if all(number(row["value"]) != 5425 for row in rows):
         rows.append({"enumerant": "LongVectorEXT", "value": 5425})
     core["instructions"].append({"opname": "OpTypeVectorIdEXT", "opcode": 5288, "operands": [
