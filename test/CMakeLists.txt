@@ -6,6 +6,9 @@ find_file(SPVFIT_LAVAPIPE NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.j
 add_library(spvfitCpuReference STATIC compare/CpuReference.cpp)
 target_link_libraries(spvfitCpuReference PUBLIC spvfit::Driver spvfit::OpenCL)
 
+add_library(spvfitRunKernel STATIC compare/RunKernel.cpp)
+target_link_libraries(spvfitRunKernel PUBLIC spvfit::Driver PRIVATE spvfitVulkanDevice)
+
 add_executable(spvfit-compare compare/Main.cpp)
 target_link_libraries(spvfit-compare PRIVATE spvfitCpuReference)
 add_dependencies(spvfit-compare spvfit-runner)
@@ -36,6 +39,7 @@ add_subdirectory(SPIRV)
 add_subdirectory(Layer)
 add_subdirectory(Differential)
 add_subdirectory(Doubles)
+add_subdirectory(Math)
 add_subdirectory(Suites)
 add_subdirectory(Parsers)
 add_subdirectory(Proofs)

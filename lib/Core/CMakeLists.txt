@@ -31,6 +31,14 @@ add_spvfit_library(Core
     Integer/Power.cpp
     Integer/Shift.cpp
     Integer/Subgroup.cpp
+    Math/ErfAndGamma.cpp
+    Math/Exponential.cpp
+    Math/Extended.cpp
+    Math/InFloats.cpp
+    Math/Math.cpp
+    Math/Powers.cpp
+    Math/Remainder.cpp
+    Math/Trigonometric.cpp
     Memory/Access.cpp
     Memory/Atomic.cpp
     Memory/Phases.cpp

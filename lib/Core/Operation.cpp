@@ -19,6 +19,14 @@ std::vector<Integer> results(Node flag) { return {Integer::fromFlag(flag)}; }
 
 } // namespace
 
+Operation mathOperation(MathFunction function, Scalar type) {
+  constexpr std::array byOperands{Op::MathOfOne, Op::MathOfTwo, Op::MathWithInteger};
+  return {.op = byOperands[static_cast<size_t>(operandsOf(function))],
+          .operand = type,
+          .result = type,
+          .function = function};
+}
+
 std::vector<Integer> lower(const Operation &operation, std::span<const Integer> operands) {
   const Signedness sign = operation.signedness;
   const Integer &a = operands.front();
@@ -150,6 +158,9 @@ std::vector<Integer> lower(const Operation &operation, std::span<const Integer> 
   case Op::FloatMin:
   case Op::FloatMax:
   case Op::RoundToWhole:
+  case Op::MathOfOne:
+  case Op::MathOfTwo:
+  case Op::MathWithInteger:
     break;
   }
   return lowerFloatOperation(operation, operands);

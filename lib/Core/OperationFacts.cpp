@@ -83,7 +83,6 @@ OperationFacts factsOf(Op op) {
   case Op::FloatNegate:
   case Op::FloatAbs:
   case Op::FloatArithmetic:
-  case Op::FloatSqrt:
   case Op::RoundToWhole:
     return floats(1, OnNumbers);
   case Op::FloatAdd:
@@ -96,8 +95,15 @@ OperationFacts factsOf(Op op) {
   case Op::FloatMin:
   case Op::FloatMax:
     return floats(2, OnNumbers);
+  case Op::FloatSqrt:
+  case Op::MathOfOne:
+    return floats(1, ImpreciseOnVulkan);
+  case Op::MathOfTwo:
+    return floats(2, ImpreciseOnVulkan);
+  case Op::MathWithInteger:
+    return {2, 1, true, ImpreciseOnVulkan};
   case Op::FloatFma:
-    return floats(3, OnNumbers);
+    return floats(3, ImpreciseOnVulkan);
   case Op::FloatToIntSaturating:
   case Op::FloatClass:
   case Op::SplitExponent:

@@ -22,6 +22,8 @@ enum class Instructions : uint8_t {
   OnWordsInSpirv,
   WithBitReverse,
   InOpenCLBuiltins,
+  /// Vulkan promises less for its instruction than OpenCL and LLVM do.
+  ImpreciseOnVulkan,
 };
 
 struct OperationFacts {
@@ -36,6 +38,8 @@ OperationFacts factsOf(Op op);
 
 /// The operations of IEEE 754 that round once.
 constexpr bool isBasicArithmetic(Op op) { return op >= Op::FloatAdd && op <= Op::FloatSqrt; }
+
+constexpr bool isMathFunction(Op op) { return op >= Op::MathOfOne; }
 
 /// For each result, its lanes. An operand with one lane serves every lane.
 std::vector<Lanes> lowerLanes(const Operation &operation, std::span<const Lanes> operands);

@@ -130,6 +130,27 @@ constexpr auto reductionRows = std::to_array<Row>({
     {Intrinsic::vector_reduce_smax, Op::Max, isSigned},
 });
 
+constexpr auto mathRows = std::to_array<std::pair<Intrinsic::ID, MathFunction>>({
+    {Intrinsic::acos, MathFunction::Acos},
+    {Intrinsic::asin, MathFunction::Asin},
+    {Intrinsic::atan, MathFunction::Atan},
+    {Intrinsic::atan2, MathFunction::Atan2},
+    {Intrinsic::cos, MathFunction::Cos},
+    {Intrinsic::cosh, MathFunction::Cosh},
+    {Intrinsic::exp, MathFunction::Exp},
+    {Intrinsic::exp10, MathFunction::Exp10},
+    {Intrinsic::exp2, MathFunction::Exp2},
+    {Intrinsic::log, MathFunction::Log},
+    {Intrinsic::log10, MathFunction::Log10},
+    {Intrinsic::log2, MathFunction::Log2},
+    {Intrinsic::pow, MathFunction::Pow},
+    {Intrinsic::sin, MathFunction::Sin},
+    {Intrinsic::sinh, MathFunction::Sinh},
+    {Intrinsic::tan, MathFunction::Tan},
+    {Intrinsic::tanh, MathFunction::Tanh},
+    {Intrinsic::powi, MathFunction::Pown},
+});
+
 std::optional<Operation> lookUp(std::span<const Row> rows, unsigned key,
                                 const Instruction &instruction) {
   const auto row = std::ranges::find(rows, key, &Row::key);
@@ -146,6 +167,9 @@ std::optional<Operation> lookUp(std::span<const Row> rows, unsigned key,
   if (const auto *compare = dyn_cast<FCmpInst>(&instruction))
     operation.relations = static_cast<uint8_t>(compare->getPredicate());
   operation.mayKeepPrecision = isa<FPTruncInst>(instruction) && instruction.hasAllowContract();
+  if ((row->op == Op::FloatDiv || row->op == Op::FloatSqrt) && *from == Scalar::f32())
+    operation.isPrecise = !instruction.hasApproxFunc() &&
+                          instruction.getFunction()->hasFnAttribute(exactDivisionAttribute);
   return operation;
 }
 
@@ -159,17 +183,34 @@ Operation decodeRoundedConversion(const Instruction &call) {
           .isRoundingExplicit = true};
 }
 
+std::optional<Operation> decodeIntrinsic(const IntrinsicInst &call) {
+  std::optional<Operation> decoded = lookUp(intrinsicRows, call.getIntrinsicID(), call);
+  for (auto [id, function] : mathRows)
+    if (id == call.getIntrinsicID() && tryScalarOf(call.getType()))
+      decoded = mathOperation(function, scalarOf(call.getType()));
+  if (decoded && decoded->op == Op::FloatClass)
+    decoded->floatClasses = immediateOf(call, 1);
+  if (decoded)
+    decoded->isApproximate = isa<FPMathOperator>(call) && call.hasApproxFunc();
+  return decoded;
+}
+
+Operation decodeMathCall(const Instruction &call) {
+  Operation operation =
+      mathOperation(static_cast<MathFunction>(immediateOf(call, 2)), scalarOf(call.getType()));
+  operation.isPrecise = true;
+  return operation;
+}
+
 } // namespace
 
 std::optional<Operation> decodeOperation(const Instruction &instruction) {
   if (const auto *compare = dyn_cast<ICmpInst>(&instruction))
     return lookUp(predicateRows, compare->getPredicate(), instruction);
-  if (const auto *call = dyn_cast<IntrinsicInst>(&instruction)) {
-    std::optional<Operation> decoded = lookUp(intrinsicRows, call->getIntrinsicID(), instruction);
-    if (decoded && decoded->op == Op::FloatClass)
-      decoded->floatClasses = immediateOf(instruction, 1);
-    return decoded;
-  }
+  if (const auto *call = dyn_cast<IntrinsicInst>(&instruction))
+    return decodeIntrinsic(*call);
+  if (deviceCallOf(instruction) == DeviceCall::Math)
+    return decodeMathCall(instruction);
   if (deviceCallOf(instruction) == DeviceCall::Convert)
     return decodeRoundedConversion(instruction);
   return lookUp(opcodeRows, instruction.getOpcode(), instruction);

@@ -12,6 +12,9 @@
 
 namespace spvfit {
 
+/// On a function whose divisions and roots of f32 must be correctly rounded on every device.
+inline constexpr llvm::StringLiteral exactDivisionAttribute = "spvfit-exact-division";
+
 /// The operands, without a call's callee.
 inline auto valueOperands(llvm::Instruction &instruction) {
   auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);

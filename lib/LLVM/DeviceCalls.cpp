@@ -33,6 +33,7 @@ constexpr auto rows = std::to_array<Row>({
     {"spvfit.subgroup.op.", "AAuu"},
     {"spvfit.halves.pack", "uh"},
     {"spvfit.halves.unpack", "hu"},
+    {"spvfit.math.", "FFcu"},
 });
 
 std::optional<DeviceCall> kindOf(const Function &function) {
@@ -58,6 +59,13 @@ bool hasValidConstants(const CallInst &call, DeviceCall kind) {
   case DeviceCall::Convert:
     return isIn(1, 0, static_cast<uint32_t>(Signedness::Signed)) &&
            isIn(2, 0, static_cast<uint32_t>(Rounding::Down));
+  case DeviceCall::Math:
+    if (!isIn(2, 0, numMathFunctions - 1))
+      return false;
+    return operandsOf(static_cast<MathFunction>(immediateOf(call, 2))) ==
+                   MathOperands::FloatAndInteger
+               ? call.getArgOperand(1)->getType()->isIntOrIntVectorTy()
+               : call.getArgOperand(1)->getType() == call.getType();
   case DeviceCall::SubgroupQuery:
     return isIn(0, spv::BuiltInSubgroupSize, spv::BuiltInSubgroupLocalInvocationId);
   case DeviceCall::Subgroup:
@@ -87,6 +95,8 @@ CallInst *createDeviceCall(IRBuilderBase &builder, DeviceCall kind, Type *result
   std::string name = rows[static_cast<size_t>(kind)].stem.str();
   if (kind == DeviceCall::Convert || kind == DeviceCall::Subgroup)
     name += overloadSuffix(result) + "." + overloadSuffix(arguments.front()->getType());
+  if (kind == DeviceCall::Math)
+    name += overloadSuffix(result) + "." + overloadSuffix(arguments[1]->getType());
 
   Module &module = *builder.GetInsertBlock()->getModule();
   Function *function = module.getFunction(name);
@@ -114,6 +124,12 @@ Value *createRoundedConversion(IRBuilderBase &builder, Value *value, Signedness 
   return createDeviceCall(builder, DeviceCall::Convert, to,
                           {value, builder.getInt32(static_cast<uint32_t>(signedness)),
                            builder.getInt32(static_cast<uint32_t>(rounding))});
+}
+
+Value *createMathCall(IRBuilderBase &builder, MathFunction function, ArrayRef<Value *> operands) {
+  return createDeviceCall(
+      builder, DeviceCall::Math, operands.front()->getType(),
+      {operands.front(), operands.back(), builder.getInt32(static_cast<uint32_t>(function))});
 }
 
 std::optional<DeviceCall> deviceCallOf(const Value &value) {

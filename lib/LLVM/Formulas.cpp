@@ -35,6 +35,22 @@ Value *createSaturatingCast(IRBuilderBase &builder, Value *value, bool isSigned,
   return builder.CreateIntCast(value, to, isSigned);
 }
 
+static FastMathFlags approximately(const IRBuilderBase &builder) {
+  FastMathFlags flags = builder.getFastMathFlags();
+  flags.setApproxFunc();
+  return flags;
+}
+
+Value *createDeviceRoot(IRBuilderBase &builder, Value *x) {
+  return builder.CreateUnaryIntrinsic(Intrinsic::sqrt, x, approximately(builder));
+}
+
+// The Vulkan writer makes one instruction of these two.
+Value *createDeviceInverseRoot(IRBuilderBase &builder, Value *x) {
+  return builder.CreateFDivFMF(ConstantFP::get(x->getType(), 1), createDeviceRoot(builder, x),
+                               approximately(builder));
+}
+
 Real integerPower(const Real &x, Value *n) {
   const Real exponent = x.with(x.builder.CreateSIToFP(n, x.value->getType()));
   return signedPower(x, exponent, isOdd(x.builder, n));

@@ -127,6 +127,25 @@ uint8_t relationsOf(arith::CmpFPredicate predicate) {
   return ordered[std::min(index - (ordered.size() - 1), ordered.size() - 1)] | IsUnordered;
 }
 
+/// vector.fma is how a matrix product is written, and upstream lowers it to llvm.fmuladd.
+bool isApproximate(Operation *op) {
+  auto flags = op->getAttrOfType<arith::FastMathFlagsAttr>("fastmath");
+  return isa<vector::FMAOp>(op) ||
+         (flags && bitEnumContainsAll(flags.getValue(), arith::FastMathFlags::afn));
+}
+
+std::optional<spvfit::Operation> decodeMathFunction(Operation *op) {
+  const std::optional<MathFunction> function =
+      isa<math::PowFOp>(op)    ? MathFunction::Pow
+      : isa<math::FPowIOp>(op) ? MathFunction::Pown
+                               : mathFunctionNamed(op->getName().stripDialect());
+  if (!function || !isa_and_present<math::MathDialect>(op->getDialect()) || !isLanewise(op))
+    return std::nullopt;
+  spvfit::Operation operation = mathOperation(*function, scalarOf(op->getResult(0).getType()));
+  operation.isApproximate = isApproximate(op);
+  return operation;
+}
+
 } // namespace
 
 std::optional<spvfit::Operation> decode(Operation *op) {
@@ -134,7 +153,9 @@ std::optional<spvfit::Operation> decode(Operation *op) {
   if (auto comparison = dyn_cast<arith::CmpIOp>(op))
     name = stringifyCmpIPredicate(comparison.getPredicate());
   const auto *row = std::ranges::find(rows, name, &Row::name);
-  if (row == rows.end() || !isLanewise(op))
+  if (row == rows.end())
+    return decodeMathFunction(op);
+  if (!isLanewise(op))
     return std::nullopt;
   spvfit::Operation operation{row->op,
                               row->signedness,
@@ -142,6 +163,7 @@ std::optional<spvfit::Operation> decode(Operation *op) {
                               scalarOf(op->getResult(0).getType()),
                               row->rounding,
                               row->floatClasses};
+  operation.isApproximate = isApproximate(op);
   if (auto comparison = dyn_cast<arith::CmpFOp>(op))
     operation.relations = relationsOf(comparison.getPredicate());
   if (auto narrowing = dyn_cast<arith::TruncFOp>(op)) {

@@ -30,10 +30,6 @@ constexpr auto functions = std::to_array<Row<GLSLstd450>>({
     {Intrinsic::fmuladd, GLSLstd450Fma},
     {Intrinsic::minnum, GLSLstd450NMin},
     {Intrinsic::maxnum, GLSLstd450NMax},
-});
-
-/// GLSL.std.450 has these for f16 and f32 only.
-constexpr auto transcendentals = std::to_array<Row<GLSLstd450>>({
     {Intrinsic::sin, GLSLstd450Sin},
     {Intrinsic::cos, GLSLstd450Cos},
     {Intrinsic::tan, GLSLstd450Tan},
@@ -86,6 +82,10 @@ bool ShaderWriter::writePattern(Instruction &instruction) {
     define(
         instruction, spv::OpExtInst,
         extended(GLSLstd450FindUMsb, drop_end(cast<CallInst>(instruction.getOperand(1))->args())));
+  } else if (match(&instruction, m_FDiv(m_FPOne(), m_Sqrt(m_Value()))) &&
+             instruction.hasApproxFunc()) {
+    define(instruction, spv::OpExtInst,
+           extended(GLSLstd450InverseSqrt, cast<CallInst>(instruction.getOperand(1))->args()));
   } else if (instruction.getOpcode() == Instruction::SRem) {
     // Vulkan leaves OpSRem undefined for negative operands.
     const Id type = declarations.type(instruction.getType());
@@ -104,15 +104,10 @@ bool ShaderWriter::writePattern(Instruction &instruction) {
 
 Status ShaderWriter::writeIntrinsic(IntrinsicInst &call) {
   const Intrinsic::ID id = call.getIntrinsicID();
-  const std::optional<GLSLstd450> transcendental = lookUp(transcendentals, id);
+
   if (const std::optional<GLSLstd450> function = lookUp(functions, id)) {
     define(call, spv::OpExtInst, extended(*function, call.args()));
-  } else if (transcendental) {
-    if (call.getType()->getScalarType()->isDoubleTy())
-      return refuse(call,
-                    "Vulkan has no exponential, logarithmic or trigonometric function in f64, "
-                    "even with Float64; compute it in f32");
-    define(call, spv::OpExtInst, extended(*transcendental, call.args()));
+
   } else if (id == Intrinsic::smin || id == Intrinsic::smax) {
     // spirv-opt, and so SwiftShader, folds SMin and SMax by the signedness of the type.
     spirv::Operands operands = idsOf(call.args());

@@ -84,6 +84,7 @@ void ShaderWriter::writeDeviceCall(CallInst &call) {
   case DeviceCall::UnpackHalves:
     define(call, spv::OpExtInst, extended(GLSLstd450UnpackHalf2x16, call.args()));
     break;
+  case DeviceCall::Math:
   case DeviceCall::Convert: // Legalization leaves none.
     break;
   }

@@ -2,14 +2,11 @@
 //
 // spvfit-doubles: runs each f64 operation in software on a device, and compares it with the CPU.
 
-#include "../../tools/spvfit-runner/Devices.h"
+#include "../compare/RunKernel.h"
 #include "Doubles.h"
-#include "spvfit/Driver/Launch.h"
 
 #include <CLI/CLI.hpp>
-#include <vulkan/vulkan.h>
 
-#include <cstring>
 #include <iostream>
 
 using namespace spvfit;
@@ -26,43 +23,19 @@ struct Options {
 
 constexpr size_t batchSize = 2'000'000;
 
-Result<Bytes> runOnDevice(const Case &tested, const std::vector<Operands> &inputs,
-                          const Options &options) {
-  CompileOptions how;
-  const Result<Target> target = Target::forEnvironment(options.environment);
-  if (!target)
-    return target.error();
-  how.target = *target;
-  const Result<Compiled> compiled =
-      compile({"doubles.cl", kernelFor(tested), Language::OpenCLC}, how);
-  if (!compiled)
-    return compiled.error();
-  Launch launch{{Bytes(inputs.size() * sizeof(uint64_t)), Bytes(inputs.size() * sizeof(Operands))},
-                {static_cast<uint32_t>(inputs.size())},
-                {},
-                options.device};
-  std::memcpy(launch.arguments[1].data(), inputs.data(), launch.arguments[1].size());
-  const Result<Dispatch> dispatch =
-      prepareDispatch(*compiled, compiled->reflection.kernels.front(), *target, launch);
-  if (!dispatch)
-    return dispatch.error();
-  Result<std::vector<Bytes>> buffers =
-      dispatch->api == Api::Vulkan ? runOnVulkan(*dispatch) : runDispatch(*dispatch);
-  if (!buffers)
-    return buffers.error();
-  return std::move(buffers->front());
-}
-
 bool agrees(const Case &tested, const std::vector<Operands> &inputs, const Options &options) {
-  const Result<Bytes> results = runOnDevice(tested, inputs, options);
+  const Result<Target> target = Target::forEnvironment(options.environment);
+  const Result<std::vector<uint64_t>> results =
+      target ? runKernel(kernelFor(tested), *target, options.device, inputs.size(),
+                         std::as_bytes(std::span(inputs)))
+             : target.error();
   if (!results) {
     std::cout << tested.source << ": " << results.error().render() << '\n';
     return false;
   }
   const std::vector<uint64_t> expected = expectedResults(tested, inputs);
   for (size_t i = 0; i < inputs.size(); ++i) {
-    uint64_t actual = 0;
-    std::memcpy(&actual, &(*results)[i * sizeof actual], sizeof actual);
+    const uint64_t actual = (*results)[i];
     if (actual == expected[i])
       continue;
     const auto [a, b, c, n] = inputs[i];
@@ -84,12 +57,6 @@ int main(int argc, char **argv) {
   app.add_option("--target-env", options.environment, "As for spvfit");
   app.add_option("--only", options.only, "Only the operations whose source has this text");
   CLI11_PARSE(app, argc, argv);
-
-  // This keeps the drivers loaded. SwiftShader leaks a thread key each time, and runs out of them.
-  VkInstanceCreateInfo info{};
-  info.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO;
-  VkInstance instance{};
-  vkCreateInstance(&info, nullptr, &instance);
 
   std::vector<Case> cases = allCases();
   std::erase_if(

@@ -20,15 +20,7 @@ gpu.func @k() kernel {
 }
 
 // -----
-gpu.module @double {
-gpu.func @k(%x: f64) kernel {
-  // expected-error @+1 {{no such operation for f64 in software}}
-  %y = math.sin %x : f64
-  gpu.return
-}
-}
 
-// -----
 gpu.module @wide_atomic {
 gpu.func @k(%m: memref<i64>, %x: i64) kernel {
   // expected-error @+1 {{the target lacks Int64Atomics}}

@@ -108,6 +108,7 @@ Terms resultsOf(Problem &problem, const Operation &operation, const Terms &opera
   case Op::FloatNegate: case Op::FloatAbs: case Op::CopySign: case Op::FloatClass:
   case Op::SplitExponent: case Op::ScaleExponent: case Op::FloatRem: case Op::FloatArithmetic:
   case Op::FloatAdd: case Op::FloatSub: case Op::FloatMul: case Op::FloatDiv: case Op::FloatFma:
+  case Op::MathOfOne: case Op::MathOfTwo: case Op::MathWithInteger:
   case Op::FloatSqrt: case Op::FloatCompare: case Op::FloatMinNumber: case Op::FloatMaxNumber:
   case Op::FloatMin: case Op::FloatMax: case Op::RoundToWhole:
   // These only name recipes that RecipeClaims.cpp states directly, or compose the ones above.

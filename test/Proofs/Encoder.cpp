@@ -141,6 +141,12 @@ Term Encoder::translate(Node node, const Terms &operands) {
     return (asFloat(a, Scalar::f32()) / asFloat(validDivisor(b), Scalar::f32())).mk_to_ieee_bv();
   case Opcode::FloatSqrt:
     return bitsOfFloat(z3::sqrt(asFloat(a, Scalar::f32()), context.fpa_rounding_mode()));
+  case Opcode::InverseSqrt:
+    return bitsOfFloat(context.fpa_val(1.0F) /
+                       z3::sqrt(asFloat(a, Scalar::f32()), context.fpa_rounding_mode()));
+  case Opcode::MultiplyAdd:
+    return bitsOfFloat(asFloat(a, Scalar::f32()) * asFloat(b, Scalar::f32()) +
+                       asFloat(operands[2], Scalar::f32()));
   case Opcode::RoundedAdd:
     return bitsOfFloat(asFloat(a, Scalar::f32()) + asFloat(b, Scalar::f32()));
   case Opcode::RoundedMul:

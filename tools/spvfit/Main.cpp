@@ -28,9 +28,9 @@ std::optional<int> parseCommandLine(CLI::App &app, std::vector<std::string> argu
          "Colour in diagnostics; by default on a terminal")
       ->type_name("WHEN")
       ->check(CLI::IsMember(modes));
-  // OpenCL spells this long option with one dash, which CLI11 cannot.
+  // OpenCL spells its long options with one dash, which CLI11 cannot.
   for (std::string &argument : arguments)
-    if (argument.starts_with("-cl-std"))
+    if (argument.starts_with("-cl-") || argument == "-Werror")
       argument.insert(0, "-");
   // CLI11 would read 010 as octal.
   const std::set<std::string> numbers{"--global", "--local", "--offset", "--jobs", "--index-width"};

@@ -5,6 +5,7 @@
 #include "Parallel.h"
 #include "spvfit/Driver/Device.h"
 #include "spvfit/Driver/Files.h"
+#include "spvfit/OpenCL/BuildFlags.h"
 
 #include <filesystem>
 #include <sys/resource.h>
@@ -44,7 +45,7 @@ TargetFlags::TargetFlags(CLI::App &app) {
       ->group(group);
   app.add_option("--floats", floats,
                  "exact: emulated f16 and bf16 round after each operation; device: they may keep "
-                 "f32's precision, which is far quicker")
+                 "f32's precision, and math functions are the device's, which is far quicker")
       ->type_name("KIND")
       ->capture_default_str()
       ->group(group);
@@ -98,9 +99,30 @@ SourceFlags::SourceFlags(CLI::App &app, bool takesSeveral) : target(app) {
   add("-D", "NAME[=VALUE]", options.defines, "Define an OpenCL C macro");
   add("-I", "DIR", options.includeDirectories, "Add a directory for OpenCL C includes");
   add("--cl-std", "STD", options.openCLStandard, "The OpenCL C version; also as -cl-std=")
-      ->transform(CLI::IsMember({"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0"}, CLI::ignore_case))
+      ->transform(
+          CLI::IsMember(std::vector<std::string>(openCLStandards.begin(), openCLStandards.end()),
+                        CLI::ignore_case))
       ->capture_default_str();
   add("--spec", "ID=VALUE", options.frozenConstants, "Freeze a SPIR-V specialization constant");
+
+  const std::string group = "OpenCL's build options, also with one dash";
+  app.add_option_function<std::vector<std::string>>(
+         "-U",
+         [this](const std::vector<std::string> &names) {
+           for (const std::string &name : names)
+             options.buildFlags.push_back("-U" + name);
+         },
+         "Undefine a macro, whatever -D says")
+      ->type_name("NAME")
+      ->allow_extra_args(false)
+      ->group(group);
+  for (const BuildFlag &flag : openCLBuildFlags) {
+    const std::string name(flag.name);
+    app.add_flag_callback(
+           name.size() > 2 ? "-" + name : name,
+           [this, name] { options.buildFlags.push_back(name); }, std::string(flag.help))
+        ->group(group);
+  }
 }
 
 Result<Language> SourceFlags::languageOf(const std::string &path) const {

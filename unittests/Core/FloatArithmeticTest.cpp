@@ -206,7 +206,7 @@ TEST_F(FloatArithmetic, SmallFloatsRoundOnce) {
 }
 
 TEST_F(FloatArithmetic, TheDevicesErrorsDoNotShow) {
-  device = sloppyDevice(sampler);
+  device = sloppyDevice(1);
   for (Op op : basicOperations) {
     check(op, Scalar::f16(), 0, 50'000, {.hasHalfPacking = true});
     check(op, Scalar::f8E5M2(), 0, 65536);

@@ -5,6 +5,7 @@
 #ifndef SPVFIT_UNITTESTS_CORE_FLOATSUPPORT_H
 #define SPVFIT_UNITTESTS_CORE_FLOATSUPPORT_H
 
+#include "SloppyDevice.h"
 #include "TestSupport.h"
 
 #include <llvm/ADT/APFloat.h>
@@ -56,34 +57,6 @@ inline APInt nearTie(Sampler &sampler, unsigned width) {
   value.clearLowBits(position);
   value.setBit(position);
   return value + sampler.below(3) - 1;
-}
-
-/// As wrong as Vulkan allows: it rounds either way, flushes subnormals, and estimates badly.
-inline Evaluator sloppyDevice(Sampler &sampler) {
-  return [&sampler](Opcode opcode, std::array<uint32_t, 3> in) -> MaybeWord {
-    auto flushed = [](uint32_t bits) {
-      return (bits & 0x7F800000) == 0 ? bits & 0x80000000 : bits;
-    };
-    auto number = [&](size_t i) { return APFloat(std::bit_cast<float>(flushed(in[i]))); };
-    const MaybeWord nearest = evaluate(opcode, 32, in);
-    if (opcode == Opcode::RoundedAdd || opcode == Opcode::RoundedMul) {
-      const RoundingMode mode = roundings[sampler.below(4)].second;
-      APFloat result = number(0);
-      opcode == Opcode::RoundedAdd ? result.add(number(1), mode) : result.multiply(number(1), mode);
-      // Only an inexact result is the device's choice; an exact zero keeps its usual sign.
-      return result.isZero() && nearest ? flushed(*nearest)
-                                        : flushed(result.bitcastToAPInt().getZExtValue());
-    }
-    if (opcode == Opcode::UnpackHalf && ((in[1] != 0 ? in[0] >> 16 : in[0]) & 0x7C00) == 0 &&
-        nearest)
-      return *nearest & 0x80000000;
-    const bool isEstimate = opcode >= Opcode::WordToFloat && opcode <= Opcode::FloatDiv;
-    if (!nearest || !std::isnormal(std::bit_cast<float>(*nearest)) ||
-        (!isEstimate && opcode != Opcode::FloatSqrt))
-      return nearest;
-    const unsigned ulps = isEstimate ? maxEstimateUlps : 2 * maxEstimateUlps;
-    return *nearest + ulps * (sampler.below(3) - 1);
-  };
 }
 
 /// Runs a graph of these inputs.

@@ -56,6 +56,8 @@ Integer fusedMultiplyAdd(const Integer &a, const Integer &b, const Integer &c, S
                          Rounding rounding);
 Integer divideFloats(const Integer &a, const Integer &b, Scalar format, Rounding rounding);
 Integer squareRootOfDouble(const Integer &a, Rounding rounding);
+/// To nearest even.
+Integer squareRootOfFloat(const Integer &a);
 
 Integer roundToWhole(const Integer &bits, Scalar format, Rounding rounding);
 

@@ -64,8 +64,10 @@ enum class Opcode : uint8_t {
   RoundedMul,
   RoundEven,
   /// The device's conversions of f16, which round as it likes and may flush subnormals.
-  PackHalves, ///< Two f32s to the low and the high half of a word.
-  UnpackHalf, ///< A word, and a constant that is 1 for its high half.
+  PackHalves,  ///< Two f32s to the low and the high half of a word.
+  UnpackHalf,  ///< A word, and a constant that is 1 for its high half.
+  MultiplyAdd, ///< RoundedMul and then RoundedAdd, or the two fused.
+  InverseSqrt, ///< Within 2 ULP on Vulkan, for a positive normal number.
 };
 
 /// Vulkan allows 2.5 for a division, OpenCL's embedded profile 3, and both 1 for the rest.

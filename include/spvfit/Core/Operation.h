@@ -6,7 +6,7 @@
 #ifndef SPVFIT_CORE_OPERATION_H
 #define SPVFIT_CORE_OPERATION_H
 
-#include "spvfit/Core/Integer.h"
+#include "spvfit/Core/Math.h"
 #include "spvfit/Core/Target.h"
 
 namespace spvfit {
@@ -72,7 +72,7 @@ enum class Op : uint8_t {
   ExtractField, ///< Takes a base, an offset and a count.
   FindLowestOne,
   FindHighestBit,
-  /// Any arithmetic on floats that has no name here, such as a math function. It has no recipe.
+  /// Any arithmetic on floats that has no name here, such as a derivative. It has no recipe.
   FloatArithmetic,
   FloatAdd,
   FloatSub,
@@ -86,6 +86,10 @@ enum class Op : uint8_t {
   FloatMin, ///< These two pass a NaN on.
   FloatMax,
   RoundToWhole,
+  /// These three compute `Operation::function`, and differ as its MathOperands do.
+  MathOfOne,
+  MathOfTwo,
+  MathWithInteger,
 };
 
 /// Of integers.
@@ -116,11 +120,16 @@ struct Operation {
   uint8_t relations = 0;
   /// A conversion gives the largest finite value for any that is larger.
   bool saturates = false;
-  /// These two matter only with Floats::Device. The source demands that the result is rounded, or
-  /// the conversion only ends a promoted operation and need not round at all.
+  /// The source demands that the result is rounded, or for a math function the recipe. Or the
+  /// conversion only ends a promoted operation, and with Floats::Device need not round at all.
   bool isPrecise = false;
   bool mayKeepPrecision = false;
+  MathFunction function = {};
+  /// The source takes the device's precision for a math function, a square root or an fma.
+  bool isApproximate = false;
 };
+
+Operation mathOperation(MathFunction function, Scalar type);
 
 /// Whether the target has an instruction for the operation, at these types.
 /// Vulkan has no 64-bit bit count, for one, even with Int64.

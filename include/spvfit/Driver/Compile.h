@@ -54,6 +54,9 @@ struct CompileOptions {
 
   /// For SPIR-V: specialization constants to freeze, each as ID=VALUE.
   std::vector<std::string> frozenConstants;
+
+  /// For OpenCL C: each is one of `openCLBuildFlags`, or -UNAME.
+  std::vector<std::string> buildFlags = {};
 };
 
 struct Compiled {

@@ -6,7 +6,7 @@
 #define SPVFIT_LLVM_DEVICECALLS_H
 
 #include "spvfit/Core/Diagnostic.h"
-#include "spvfit/Core/Integer.h"
+#include "spvfit/Core/Math.h"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -38,6 +38,8 @@ enum class DeviceCall : uint8_t {
   Subgroup,
   PackHalves,   ///< i32 (<2 x float>): GLSL's PackHalf2x16, on Vulkan only.
   UnpackHalves, ///< <2 x float> (i32), likewise.
+  /// (a float, the second operand or else the first again, i32 MathFunction). Never native.
+  Math,
 };
 
 enum Fence : uint8_t { LocalFence = 1, GlobalFence = 2 };
@@ -49,6 +51,10 @@ llvm::CallInst *createDeviceCall(llvm::IRBuilderBase &builder, DeviceCall kind, 
 /// the device's own conversion would do.
 llvm::Value *createRoundedConversion(llvm::IRBuilderBase &builder, llvm::Value *value,
                                      Signedness signedness, llvm::Type *to, Rounding rounding);
+
+/// The core's recipe, whatever instruction the device has.
+llvm::Value *createMathCall(llvm::IRBuilderBase &builder, MathFunction function,
+                            llvm::ArrayRef<llvm::Value *> operands);
 
 std::optional<DeviceCall> deviceCallOf(const llvm::Value &value);
 

@@ -17,6 +17,10 @@ llvm::Value *createSaturatingCast(llvm::IRBuilderBase &builder, llvm::Value *val
 Real integerPower(const Real &x, llvm::Value *n);
 Real integerRoot(const Real &x, llvm::Value *n);
 
+/// The device's own instructions, at whatever precision it has.
+llvm::Value *createDeviceRoot(llvm::IRBuilderBase &builder, llvm::Value *x);
+llvm::Value *createDeviceInverseRoot(llvm::IRBuilderBase &builder, llvm::Value *x);
+
 } // namespace spvfit
 
 #endif // SPVFIT_LLVM_FORMULAS_H

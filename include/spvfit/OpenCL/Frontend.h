@@ -6,6 +6,7 @@
 #define SPVFIT_OPENCL_FRONTEND_H
 
 #include "spvfit/Core/Target.h"
+#include "spvfit/OpenCL/BuildFlags.h"
 
 #include <llvm/IR/Module.h>
 
@@ -16,6 +17,8 @@ struct OpenCLOptions {
   std::vector<std::string> defines;
   std::vector<std::string> includeDirectories;
   std::string standard = "CL1.2";
+  /// Each is one of `openCLBuildFlags`, or -UNAME.
+  std::vector<std::string> buildFlags = {};
 };
 
 /// Gives unoptimized IR with line tables, or Clang's first error. Quoted

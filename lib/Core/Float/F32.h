@@ -32,6 +32,32 @@ inline Node estimateProduct(Node a, Node b) { return a.graph().create(Opcode::Fl
 inline Node estimateQuotient(Node a, Node b) { return a.graph().create(Opcode::FloatDiv, a, b); }
 inline Node estimateRoot(Node a) { return a.graph().create(Opcode::FloatSqrt, a); }
 
+inline Node isPositiveAndFinite(Node bits) { return below(bits - 1, infinityBits - 1); }
+
+/// A positive subnormal gets a leading one, and so an exponent field of zero or less.
+inline Node normalizedBits(Node bits) {
+  const Node asInteger =
+      bits.graph().create(Opcode::IntToFloat, bits & lowMask(f32.fractionBits()));
+  return select(below(bits, unitOfExponent),
+                asInteger - (f32.bias() + f32.fractionBits() - 1) * unitOfExponent, bits);
+}
+
+/// A positive number as `reduced`, in [1, 4), times the square of a power of two.
+struct SplitSquare {
+  explicit SplitSquare(Node bits) {
+    const Node one = powerOfTwo(bits, 0);
+    const Node distance = normalizedBits(bits) - one;
+    reduced = (distance & (2 * unitOfExponent - 1)) + one;
+    inverseRoot = bits.graph().create(Opcode::InverseSqrt, reduced);
+    rootScale = shiftRightSigned(distance, 1) & ~(unitOfExponent - 1);
+  }
+
+  Node reduced;
+  Node inverseRoot;
+  /// Adding it to the bits of a number multiplies that by the power.
+  Node rootScale;
+};
+
 } // namespace spvfit
 
 #endif // SPVFIT_LIB_CORE_FLOAT_F32_H

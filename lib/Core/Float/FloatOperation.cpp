@@ -107,7 +107,7 @@ std::vector<Integer> lowerOnBits(const Operation &operation, std::span<const Int
   case Op::FloatFma:
     return {fusedMultiplyAdd(a, b, operands.back(), format, rounding)};
   case Op::FloatSqrt:
-    return format == Scalar::f64() ? Lanes{squareRootOfDouble(a, rounding)} : Lanes();
+    return {format == f32 ? squareRootOfFloat(a) : squareRootOfDouble(a, rounding)};
   case Op::FloatCompare:
     return {Integer::fromFlag(compareFloats(a, b, format, operation.relations))};
   case Op::FloatMinNumber:
@@ -119,7 +119,7 @@ std::vector<Integer> lowerOnBits(const Operation &operation, std::span<const Int
   case Op::RoundToWhole:
     return {roundToWhole(a, format, rounding)};
   default:
-    return {};
+    return {computeMathFunction(operation.function, operands, format)};
   }
 }
 
@@ -155,7 +155,7 @@ std::vector<Integer> lowerFloatOperation(const Operation &operation,
     return lowerInF32(
         operation, operands, [&](const Integer &value) { return toCarrier(value, format); },
         [&](Node wide) { return fromCarrier(wide, format); });
-  if (!isIeee)
+  if (!isIeee || (isSmallFloat(format) && isMathFunction(op)))
     return lowerInF32(
         operation, operands, [&](const Integer &value) { return widenExactly(value, format); },
         [&](Node wide) { return narrowExactly(wide, format, Origin::Anything); });

@@ -132,4 +132,24 @@ Integer squareRootOfDouble(const Integer &a, Rounding rounding) {
   });
 }
 
+/// The estimate, as 24 bits, is made too low, so that what it lacks is positive. One step of
+/// Newton's then gives the root's floor, or a neighbour where the root is all but whole.
+Integer squareRootOfFloat(const Integer &a) {
+  return outOfLine("sqrt.f32", {a}, [](const Lanes &operands) {
+    const Node bits = operands[0].lowWord();
+    const SplitSquare split(bits);
+    auto scaled = [&](Node number, int exponent) {
+      return bits.graph().create(Opcode::FloatToInt, number + exponent * unitOfExponent);
+    };
+    const Node square = scaled(split.reduced, 23) << 23; // Its lost bits cancel in each rest.
+    const Node low = scaled(estimateProduct(split.reduced, split.inverseRoot), 23) - 32;
+    const Node rest = bits.graph().create(Opcode::WordToFloat, square - low * low);
+    const Node root = low + scaled(estimateProduct(rest, split.inverseRoot), -24);
+    const Node rounded = root + select(lessSigned(root, square - root * root), 1, 0);
+    return select(isPositiveAndFinite(bits),
+                  Integer(rounded + powerOfTwo(bits, -1) + split.rootScale),
+                  specialRoot({operands[0], f32}));
+  });
+}
+
 } // namespace spvfit

@@ -227,6 +227,8 @@ Node fold(Opcode opcode, Node a, Node b, Node c) {
   case RoundEven:
   case PackHalves:
   case UnpackHalf:
+  case MultiplyAdd:
+  case InverseSqrt:
     break;
   }
   return {};

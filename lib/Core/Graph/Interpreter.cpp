@@ -78,6 +78,8 @@ bool isDefined(Opcode opcode, unsigned bits, uint32_t a, uint32_t b) {
   case Opcode::RoundEven:
   case Opcode::PackHalves:
   case Opcode::UnpackHalf:
+  case Opcode::MultiplyAdd:
+  case Opcode::InverseSqrt:
     break;
   }
   return true;
@@ -144,6 +146,10 @@ uint64_t apply(Opcode opcode, unsigned bits, uint64_t a, uint64_t b, uint64_t c)
     return bitsOf(asFloat(a) / asFloat(b));
   case Opcode::FloatSqrt:
     return bitsOf(std::sqrt(asFloat(a)));
+  case Opcode::InverseSqrt:
+    return bitsOf(static_cast<float>(1 / std::sqrt(double{asFloat(a)})));
+  case Opcode::MultiplyAdd:
+    return bitsOf(std::fma(asFloat(a), asFloat(b), asFloat(c)));
   case Opcode::RoundEven:
     return bitsOf(std::nearbyint(asFloat(a)));
   case Opcode::PackHalves:

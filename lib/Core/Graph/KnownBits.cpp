@@ -126,6 +126,8 @@ KnownBits infer(Opcode opcode, Node a, Node b, Node c) {
   case Opcode::RoundedMul:
   case Opcode::RoundEven:
   case Opcode::UnpackHalf:
+  case Opcode::MultiplyAdd:
+  case Opcode::InverseSqrt:
     break;
   }
   return {};

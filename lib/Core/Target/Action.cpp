@@ -12,6 +12,18 @@ namespace {
 
 constexpr Scalar boolean = Scalar::integer(1);
 
+/// For an operation that is Instructions::ImpreciseOnVulkan.
+bool isDevicePreciseEnough(const Target &target, const Operation &operation) {
+  if (operation.isSpirvInstruction)
+    return true;
+  if (operation.isPrecise)
+    return false;
+  if (target.traits().hasOpenCLBuiltins)
+    return true;
+  const bool isMissing = isMathFunction(operation.op) && operation.operand == Scalar::f64();
+  return !isMissing && (operation.isApproximate || target.floats == Floats::Device);
+}
+
 /// Given that the target has the operands' type.
 bool hasInstruction(const Target &target, const Operation &operation) {
   const Scalar type = operation.operand;
@@ -21,6 +33,8 @@ bool hasInstruction(const Target &target, const Operation &operation) {
   case Instructions::Nowhere:
     return operation.isSpirvInstruction;
   case Instructions::OnNumbers:
+    if (operation.op == Op::FloatDiv && operation.isPrecise)
+      return operation.isSpirvInstruction;
     return type != boolean;
   case Instructions::OnNumbersAndBooleans:
     return true;
@@ -38,6 +52,8 @@ bool hasInstruction(const Target &target, const Operation &operation) {
     return isWord && traits.hasBitReverse;
   case Instructions::InOpenCLBuiltins:
     return traits.hasOpenCLBuiltins;
+  case Instructions::ImpreciseOnVulkan:
+    return isDevicePreciseEnough(target, operation);
   }
   return false;
 }
@@ -72,7 +88,8 @@ Action decide(const Target &target, const Operation &operation) {
   const Scalar type = operation.operand;
   if (isSmallFloat(type)) {
     const bool isExact = target.floats == Floats::Exact || operation.isPrecise || !staysInF32(type);
-    if (isExact && isBasicArithmetic(operation.op))
+    if (isMathFunction(operation.op) ? !isDevicePreciseEnough(target, operation)
+                                     : isExact && isBasicArithmetic(operation.op))
       return {Action::Kind::Recipe};
     return {Action::Kind::Promote, arithmeticFormat(target, type)};
   }

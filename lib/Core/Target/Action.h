@@ -16,11 +16,11 @@ struct Action {
   enum class Kind : uint8_t {
     /// The device's own instruction, on each piece of a vector: `add i32`.
     Keep,
-    /// The device's instruction in `format`, and one rounding back: `sin(half)` without Float16.
+    /// The device's instruction in `format`, and one rounding back: `floor(half)` without Float16.
     Promote,
     /// The core's recipe, lane by lane: `mul i64` without Int64.
     Recipe,
-    /// Nothing would be exact: `sin(double)` without Float64.
+    /// Nothing would be exact: a subgroup's product of i64 without Int64.
     Refuse,
   };
 

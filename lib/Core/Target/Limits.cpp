@@ -102,8 +102,10 @@ uint64_t OutputEstimate::ofOperation(const Operation &operation, uint64_t lanes)
     }
     return uint64_t{0};
   };
-  const auto [known, isNew] =
-      recipeSizes.try_emplace({operation.op, operation.operand.name(), operation.result.name()});
+  const auto [known, isNew] = recipeSizes.try_emplace({operation.op, operation.operand.name(),
+                                                       isMathFunction(operation.op)
+                                                           ? std::string(nameOf(operation.function))
+                                                           : operation.result.name()});
   if (isNew)
     known->second = sizeOfRecipe(operation, {}, countOnce);
   return known->second * lanes + routines;

@@ -19,15 +19,21 @@ Result<Compiled> compileFromOpenCLC(const Source &source, const CompileOptions &
   llvm::LLVMContext context;
   std::vector<Diagnostic> warnings;
   std::vector<std::string> includes;
+  const bool isCpp =
+      source.path.ends_with(".clcpp") && !options.openCLStandard.starts_with("CLC++");
   const auto module = compileOpenCLC(
       context, source.path, source.contents,
-      {options.defines, options.includeDirectories, options.openCLStandard}, options.target,
-      options.indexWidth.value_or(options.target.defaultIndexWidth()), warnings, &includes);
+      {options.defines, options.includeDirectories, isCpp ? "CLC++" : options.openCLStandard,
+       options.buildFlags},
+      options.target, options.indexWidth.value_or(options.target.defaultIndexWidth()), warnings,
+      &includes);
   if (!module)
     return module.error();
   markDebugInfoTemporary(**module);
-  Result<Compiled> compiled =
-      compileModule(**module, options, options.optimize.value_or(true), report);
+  Result<Compiled> compiled = compileModule(
+      **module, options,
+      options.optimize.value_or(!llvm::is_contained(options.buildFlags, "-cl-opt-disable")),
+      report);
   if (!compiled)
     return compiled;
   compiled->warnings.insert(compiled->warnings.begin(), warnings.begin(), warnings.end());
@@ -70,7 +76,7 @@ Result<Compiled> route(const Source &given, const CompileOptions &options, Repor
 
 std::optional<Language> languageFor(std::string_view suffix) {
   return llvm::StringSwitch<std::optional<Language>>(suffix)
-      .CaseLower("cl", Language::OpenCLC)
+      .CasesLower({"cl", "clcpp"}, Language::OpenCLC)
       .CasesLower({"ll", "bc"}, Language::LlvmIr)
       .CaseLower("mlir", Language::Mlir)
       .CaseLower("spv", Language::Spirv)

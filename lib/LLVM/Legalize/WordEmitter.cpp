@@ -3,6 +3,7 @@
 #include "WordEmitter.h"
 
 #include "spvfit/LLVM/DeviceCalls.h"
+#include "spvfit/LLVM/Formulas.h"
 
 #include <llvm/IR/Module.h>
 
@@ -191,11 +192,17 @@ Value *WordEmitter::emit(Node node, std::span<Value *const> operands) {
   case Opcode::FloatDiv:
     return onFloats(Instruction::FDiv, /*mayFuse=*/true);
   case Opcode::FloatSqrt:
+    return builder.CreateBitCast(createDeviceRoot(builder, asFloat(a)), word);
+  case Opcode::InverseSqrt:
+    return builder.CreateBitCast(createDeviceInverseRoot(builder, asFloat(a)), word);
   case Opcode::RoundEven:
+    return builder.CreateBitCast(builder.CreateUnaryIntrinsic(Intrinsic::roundeven, asFloat(a)),
+                                 word);
+  case Opcode::MultiplyAdd: {
+    const auto numbers = map_to_vector(operands, asFloat);
     return builder.CreateBitCast(
-        builder.CreateUnaryIntrinsic(
-            node.is(Opcode::FloatSqrt) ? Intrinsic::sqrt : Intrinsic::roundeven, asFloat(a)),
-        word);
+        builder.CreateIntrinsic(builder.getFloatTy(), Intrinsic::fmuladd, numbers), word);
+  }
   case Opcode::PackHalves: {
     Value *both = Constant::getNullValue(pair);
     for (auto [lane, bits] : enumerate(operands))

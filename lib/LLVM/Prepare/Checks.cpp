@@ -10,7 +10,6 @@
 #include "LLVM/Stages.h"
 #include "LLVM/Types.h"
 
-#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -67,18 +66,11 @@ const Type *findUnknownType(const Type *type, const Target &target) {
   return isKnown ? nullptr : type;
 }
 
-/// A math function, or a call out of the module: only the device can do it.
+/// A call out of the module: only the device can do it.
 bool needsDeviceArithmetic(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
-  if (call == nullptr || !call->getCalledFunction()->isDeclaration() || decodeOperation(*call))
-    return false;
-  const Intrinsic::ID id = call->getIntrinsicID();
-  return id == Intrinsic::not_intrinsic || id == Intrinsic::sincos ||
-         (isTriviallyVectorizable(id) &&
-          !is_contained<Intrinsic::ID>({Intrinsic::fmuladd, Intrinsic::lround, Intrinsic::llround,
-                                        Intrinsic::lrint, Intrinsic::llrint, Intrinsic::modf,
-                                        Intrinsic::canonicalize},
-                                       id));
+  return call != nullptr && call->getCalledFunction()->isDeclaration() &&
+         !isa<IntrinsicInst>(call) && !decodeOperation(*call);
 }
 
 Status checkOperation(const Instruction &instruction, const Target &target) {

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Float operations that SPIR-V lacks, or defines for fewer inputs than LLVM,
-// and what the core leaves to f32 of the arithmetic in f16 and bf16.
+// Float operations that SPIR-V lacks, or defines for fewer inputs than LLVM, and what the core
+// leaves to f32 of the arithmetic in f16 and bf16. A math function only gets here if the device's
+// precision will do.
 
 #include "Core/Target/Action.h"
+#include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Formulas.h"
 #include "LLVM/Decode.h"
 #include "LLVM/Stages.h"
@@ -21,6 +23,13 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double log2Of10 = std::numbers::ln10 / std::numbers::ln2;
+
+/// What the parts of an instruction inherit from it.
+FastMathFlags approximationOf(const Instruction &instruction) {
+  FastMathFlags flags;
+  flags.setApproxFunc(isa<FPMathOperator>(instruction) && instruction.hasApproxFunc());
+  return flags;
+}
 
 Condition isWhole(const Real &x) { return x.apply(Intrinsic::trunc) == x; }
 
@@ -52,7 +61,16 @@ Real power(const Real &x, const Real &y) {
                 choose(isNan, std::numeric_limits<double>::quiet_NaN(), result));
 }
 
+/// Limits the operand in place, since an expansion that made a new tanh would never end.
+void limitTanh(IRBuilderBase &builder, IntrinsicInst &call) {
+  const Real x{builder, call.getArgOperand(0)};
+  const double limit = tanhLimit(scalarOf(call.getType()));
+  call.setArgOperand(0, choose(x > limit, limit, choose(x < -limit, -limit, x)).value);
+}
+
 Value *expandFloatIntrinsic(IRBuilderBase &builder, IntrinsicInst &call) {
+  const IRBuilderBase::FastMathFlagGuard guard(builder);
+  builder.setFastMathFlags(approximationOf(call));
   const Real x{builder, call.getArgOperand(0)};
   Type *type = call.getType();
   auto pair = [&](const Real &first, const Real &second) {
@@ -91,6 +109,9 @@ Value *expandFloatIntrinsic(IRBuilderBase &builder, IntrinsicInst &call) {
   }
   case Intrinsic::sincos:
     return pair(x.apply(Intrinsic::sin), x.apply(Intrinsic::cos));
+  case Intrinsic::sincospi:
+    return pair(x.with(createMathCall(builder, MathFunction::SinPi, x.value)),
+                x.with(createMathCall(builder, MathFunction::CosPi, x.value)));
   case Intrinsic::modf: {
     const Real whole = x.apply(Intrinsic::trunc);
     return pair(choose(x.is(fcInf), 0, x - whole).withSignOf(x), whole);
@@ -108,8 +129,8 @@ Value *promote(IRBuilderBase &builder, Instruction &instruction, Scalar format, 
   Type *wide = narrow->getWithNewType(typeOf(format, builder.getContext()));
   auto *call = dyn_cast<IntrinsicInst>(&instruction);
   const IRBuilderBase::FastMathFlagGuard guard(builder);
-  if (floats == Floats::Device)
-    builder.setFastMathFlags(instruction.getFastMathFlags());
+  builder.setFastMathFlags(floats == Floats::Device ? instruction.getFastMathFlags()
+                                                    : approximationOf(instruction));
 
   SmallVector<Value *> operands;
   for (Value *operand : valueOperands(instruction))
@@ -152,6 +173,8 @@ Value *expandFloatOperation(IRBuilderBase &builder, Instruction &instruction,
     return promote(builder, instruction, action.format, target.floats);
   if (call == nullptr)
     return nullptr;
+  if (call->getIntrinsicID() == Intrinsic::tanh && !target.traits().hasOpenCLBuiltins)
+    limitTanh(builder, *call);
   const bool isInOpenCL = is_contained<Intrinsic::ID>(
       {Intrinsic::round, Intrinsic::pow, Intrinsic::exp10, Intrinsic::log10},
       call->getIntrinsicID());

@@ -180,6 +180,8 @@ Value WordEmitter::emitOnFloats(Node node, ValueRange operands) {
       {Opcode::FloatMul, "arith.mulf"},
       {Opcode::FloatDiv, "arith.divf"},
       {Opcode::FloatSqrt, "math.sqrt", "spirv.GL.Sqrt"},
+      {Opcode::InverseSqrt, "math.rsqrt", "spirv.GL.InverseSqrt"},
+      {Opcode::MultiplyAdd, "math.fma", "spirv.GL.Fma"},
       {Opcode::RoundEven, "math.roundeven", "spirv.GL.RoundEven"},
       {Opcode::RoundedAdd, "arith.addf", "spirv.FAdd"},
       {Opcode::RoundedMul, "arith.mulf", "spirv.FMul"},
@@ -241,6 +243,8 @@ Value WordEmitter::emit(Node node, std::span<const Value> operands) {
   case Opcode::RoundEven:
   case Opcode::PackHalves:
   case Opcode::UnpackHalf:
+  case Opcode::MultiplyAdd:
+  case Opcode::InverseSqrt:
     return emitOnFloats(node, all);
   case Opcode::Call:
     return (callResults[node.id()] = call(node.routine(), all)).front();

@@ -55,12 +55,6 @@ Status checkType(Type type, const Options &options) {
   return checkLimits(*scalar, lanes);
 }
 
-/// A math function that is neither the core's nor made of the core's operations.
-bool needsDeviceArithmetic(Operation *op) {
-  return isLanewise(op) && isa<math::MathDialect>(op->getDialect()) && !decode(op) &&
-         !isa<math::FPowIOp, math::RsqrtOp, math::ClampFOp>(op);
-}
-
 /// Its type has passed checkType, so the size does not overflow.
 LogicalResult checkGlobal(memref::GlobalOp global, const Options &options) {
   const Type element = global.getType().getElementType();
@@ -101,13 +95,7 @@ LogicalResult checkConstant(arith::ConstantOp constant) {
 
 LogicalResult checkOperation(Operation *op, const Options &options) {
   for (Type type : typesOf(op)) {
-    Status status = checkType(type, options);
-    if (const Scalar scalar = scalarOf(type);
-        status && scalar.isFloat() && needsDeviceArithmetic(op))
-      if (const Action action = decide(options.target, floatArithmetic(scalar));
-          action.kind == Action::Kind::Refuse)
-        status = Diagnostic{action.message};
-    if (!status)
+    if (const Status status = checkType(type, options); !status)
       return refuse(op, status.error().message, type);
   }
 

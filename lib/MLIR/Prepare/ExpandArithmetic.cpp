@@ -72,11 +72,17 @@ Value expandAtomic(Builder &b, memref::AtomicRMWOp op) {
   return loop.getResult();
 }
 
+bool hasRecipe(Operation *op, const Target &target) {
+  const std::optional<spvfit::Operation> operation = decode(op);
+  return operation && decide(target, *operation).kind == Action::Kind::Recipe;
+}
+
 Value expand(Operation *op, const Options &options) {
   Builder b(op);
   if (isa_and_present<index::IndexDialect>(op->getDialect()))
     return expandIndexOperation(b, op, options);
-  if (auto power = dyn_cast<math::FPowIOp>(op); power && !isa<TensorType>(power.getType()))
+  if (auto power = dyn_cast<math::FPowIOp>(op);
+      power && !isa<TensorType>(power.getType()) && !hasRecipe(op, options.target))
     return expandFloatPower(b, power, options);
   if (auto update = dyn_cast<memref::AtomicRMWOp>(op); update && needsRetryLoop(update, options))
     return expandAtomic(b, update);

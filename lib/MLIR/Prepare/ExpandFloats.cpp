@@ -62,13 +62,34 @@ Value expand(Operation *op, const Target &target) {
                    narrowing.getRoundingmodeAttr());
   if (scalarOf(type) != Scalar::f64() || target.hasScalar(Scalar::f64()))
     return {};
-  if (isa<math::RsqrtOp>(op))
-    return arith::DivFOp::create(b, arith::ConstantOp::create(b, b.getOneAttr(type)),
-                                 b.make("math.sqrt", op->getOperands(), type));
+
   if (auto clamp = dyn_cast<math::ClampFOp>(op))
     return arith::MaximumFOp::create(
         b, arith::MinimumFOp::create(b, clamp.getValue(), clamp.getMax()), clamp.getMin());
   return {};
+}
+
+void splitSineAndCosine(math::SincosOp op) {
+  Builder b(op);
+  const Value sine = math::SinOp::create(b, op.getOperand(), op.getFastmathAttr());
+  replace(op, Values{sine, math::CosOp::create(b, op.getOperand(), op.getFastmathAttr())});
+}
+
+void limitOperand(math::TanhOp op, const Target &target) {
+  const std::optional<spvfit::Operation> operation = decode(op);
+  if (!operation || !isNative(target, *operation) || target.traits().hasOpenCLBuiltins)
+    return;
+  Builder b(op);
+  for (auto [sign, isPast] :
+       {std::pair(1, arith::CmpFPredicate::OGT), std::pair(-1, arith::CmpFPredicate::OLT)}) {
+    TypedAttr number =
+        b.getFloatAttr(getElementTypeOrSelf(op.getType()), sign * tanhLimit(operation->operand));
+    if (auto vector = dyn_cast<VectorType>(op.getType()))
+      number = DenseElementsAttr::get(vector, number);
+    const Value limit = arith::ConstantOp::create(b, number);
+    op.getOperandMutable().set(arith::SelectOp::create(
+        b, arith::CmpFOp::create(b, isPast, op.getOperand(), limit), limit, op.getOperand()));
+  }
 }
 
 /// Computes in f32 where the core says so, and rounds each result. With Floats::Device that may be
@@ -134,11 +155,15 @@ void carryInF32(scf::ForOp loop, const Target &target) {
 } // namespace
 
 void expandFloats(Operation *scope, const Target &target) {
+  for (math::SincosOp op : collect<math::SincosOp>(scope))
+    splitSineAndCosine(op);
   for (Operation *op : collect(scope))
     if (const Value replacement = isLanewise(op) ? expand(op, target) : Value())
       replace(op, replacement);
   for (Operation *op : collect(scope))
     promote(op, target);
+  for (math::TanhOp op : collect<math::TanhOp>(scope))
+    limitOperand(op, target);
   for (scf::ForOp loop : collect<scf::ForOp>(scope))
     carryInF32(loop, target);
 }

@@ -20,7 +20,7 @@ uint64_t estimateSize(OutputEstimate &estimate, Operation *op, const Options &op
 
   const Type result = op->getResult(0).getType();
   if (std::optional<spvfit::Operation> operation = decode(op)) {
-    operation->operand = scalar(op->getOperands().back().getType());
+    operation->operand = scalar(op->getOperand(isa<arith::SelectOp>(op) ? 1 : 0).getType());
     operation->result = scalar(result);
     return estimate.ofOperation(*operation, laneCount(result));
   }

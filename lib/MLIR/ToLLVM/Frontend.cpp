@@ -7,7 +7,6 @@
 #include "spvfit/Core/Report.h"
 
 #include <llvm/IR/Module.h>
-#include <mlir/Dialect/Math/Transforms/Passes.h>
 #include <mlir/IR/Verifier.h>
 #include <mlir/InitAllDialects.h>
 #include <mlir/Parser/Parser.h>
@@ -54,27 +53,6 @@ private:
   std::optional<Diagnostic> firstError;
 };
 
-/// Vulkan has no error function, and spvfit's OpenCL C has no formula for it.
-LogicalResult approximateErrorFunctions(Operation *scope, const Options &options) {
-  auto isKept = [](Operation *op) {
-    return !isa<math::ErfOp, math::ErfcOp>(op) || getElementTypeOrSelf(op->getResult(0)).isF64();
-  };
-  if (options.target.traits().hasOpenCLBuiltins || all_of(collect(scope), isKept))
-    return success();
-  if (failed(checkInput(scope, options))) // The expansion grows with the vectors.
-    return failure();
-  auto isExpanded = [](StringRef name) { return name == "math.erf" || name == "math.erfc"; };
-  RewritePatternSet patterns(scope->getContext());
-  // Widening must win, or the polynomial would be evaluated in f16.
-  populateMathF32ExpansionPatterns(patterns, isExpanded, /*benefit=*/2);
-  populateMathPolynomialApproximationPatterns(patterns, isExpanded);
-  ConversionTarget target(*scope->getContext());
-  target.markUnknownOpDynamicallyLegal(isKept);
-  ConversionConfig config;
-  config.foldingMode = DialectConversionFoldingMode::Never;
-  return applyPartialConversion(scope, target, std::move(patterns), config);
-}
-
 bool isSameTarget(const Target &a, const Target &b) {
   return a.environment().name == b.environment().name &&
          all_of(allCapabilities(), [&](Capability one) { return a.has(one) == b.has(one); });
@@ -108,7 +86,7 @@ void noteElementTypes(Operation *scope, const Options &options, Translated &tran
 }
 
 LogicalResult translateScope(Operation *scope, const Options &options, Translator &translator) {
-  if (failed(approximateErrorFunctions(scope, options)) || failed(prepare(scope, options)))
+  if (failed(prepare(scope, options)))
     return failure();
   SmallVector<std::pair<FunctionOpInterface, ArrayRef<Type>>> signatures;
   for (FunctionOpInterface function : collect<FunctionOpInterface>(scope))

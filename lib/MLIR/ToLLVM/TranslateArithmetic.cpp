@@ -5,6 +5,7 @@
 #include "Translate.h"
 
 #include "spvfit/LLVM/DeviceCalls.h"
+#include "spvfit/LLVM/Formulas.h"
 #include "spvfit/LLVM/Signature.h"
 #include <mlir/Dialect/SPIRV/IR/SPIRVOps.h>
 #include <spirv/unified1/spirv.hpp>
@@ -54,15 +55,18 @@ constexpr auto intrinsics = std::to_array<NamedCode>({
     {"atan2", intrinsic::atan2},      {"sinh", intrinsic::sinh},
     {"cosh", intrinsic::cosh},        {"tanh", intrinsic::tanh},
     {"GL.Sqrt", intrinsic::sqrt},     {"GL.RoundEven", intrinsic::roundeven},
+    {"GL.Fma", intrinsic::fmuladd},
 });
 
 /// LLVM has no intrinsic for these, and OpenCL C has a builtin of the same name.
-constexpr auto builtins =
-    std::to_array<StringRef>({"acosh", "asinh", "atanh", "cbrt", "expm1", "log1p", "rsqrt"});
+constexpr auto builtins = std::to_array<StringRef>(
+    {"acosh", "asinh", "atanh", "cbrt", "erf", "erfc", "expm1", "log1p", "rsqrt"});
 
 /// The flags that waive special values. The others would only make results differ by device.
 llvm::FastMathFlags waiversOf(Operation *op) {
   llvm::FastMathFlags flags;
+  // Legalization has already replaced each function that the device's would not do for.
+  flags.setApproxFunc(!isa<arith::ArithDialect>(op->getDialect()));
   if (auto given = op->getAttrOfType<arith::FastMathFlagsAttr>("fastmath")) {
     flags.setNoNaNs(bitEnumContainsAll(given.getValue(), arith::FastMathFlags::nnan));
     flags.setNoInfs(bitEnumContainsAll(given.getValue(), arith::FastMathFlags::ninf));
@@ -112,6 +116,8 @@ static llvm::Value *translateSpirv(llvm::IRBuilderBase &builder, Operation *op, 
       in[1]->getType() == type)
     return createDeviceCall(builder, DeviceCall::Subgroup, type,
                             {in[0], builder.getInt32(spv::OpGroupNonUniformShuffle), in[1]});
+  if (isa<spirv::GLInverseSqrtOp>(op))
+    return createDeviceInverseRoot(builder, in[0]);
   if (isa<spirv::GLFindUMsbOp>(op))
     return builder.CreateSub(
         llvm::ConstantInt::get(type, hostWordBits - 1),
@@ -150,8 +156,7 @@ std::optional<LlvmValues> Translator::translateArithmetic(Operation *op, const L
       arguments.push_back(builder.getFalse());
     return LlvmValues{builder.CreateIntrinsic(type, *id, arguments)};
   }
-  if (is_contained(builtins, name) ||
-      (isa<math::ErfOp, math::ErfcOp>(op) && options.target.traits().hasOpenCLBuiltins))
+  if (is_contained(builtins, name))
     return LlvmValues{callBuiltin(mangleFloatBuiltin(name, *type), type, in)};
   if (isa<math::ClampFOp>(op))
     return LlvmValues{builder.CreateMaximum(builder.CreateMinimum(in[0], in[2]), in[1])};
@@ -168,9 +173,7 @@ std::optional<LlvmValues> Translator::translateArithmetic(Operation *op, const L
   if (isa<arith::MulUIExtendedOp>(op))
     return LlvmValues{builder.CreateMul(in[0], in[1]),
                       createDeviceCall(builder, DeviceCall::MulHigh, type, in)};
-  if (isa<math::SincosOp>(op))
-    return LlvmValues{builder.CreateUnaryIntrinsic(intrinsic::sin, in[0]),
-                      builder.CreateUnaryIntrinsic(intrinsic::cos, in[0])};
+
   if (llvm::Value *value = translateSpirv(builder, op, type, in))
     return LlvmValues{value};
   if (isa<vector::ToElementsOp>(op))

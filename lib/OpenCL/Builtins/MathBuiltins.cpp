@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The math, common and geometric functions, with their native_, half_ and fast_
-// forms. They have the precision of the device's operations that they use.
+// forms. The formulas here have the precision of the device's operations. A function that the core
+// has uses its formula only where the source allows that.
 
 #include "BuiltinCall.h"
 #include "spvfit/LLVM/Formulas.h"
@@ -75,6 +76,13 @@ template <Intrinsic::ID Id> Value *storeSecond(BuiltinCall &c) {
   const auto [first, second] = twoResults(c, Id);
   c.storeResult(second, 1);
   return first;
+}
+
+template <MathFunction Returned, MathFunction Stored> Value *storeInteger(BuiltinCall &c) {
+  const SmallVector<Value *> operands(drop_end(c.call.args()));
+  Type *integers = c.resultType()->getWithNewType(c.getInt32Ty());
+  c.storeResult(c.CreateFPToSI(createMathCall(c, Stored, operands), integers), operands.size());
+  return createMathCall(c, Returned, operands);
 }
 
 Value *exponentOf(BuiltinCall &c) {
@@ -295,6 +303,8 @@ constexpr auto rows = std::to_array<BuiltinRow>({
     {"frexp", "FFp", storeSecond<Intrinsic::frexp>},
     {"modf", "FFp", storeSecond<Intrinsic::modf>},
     {"sincos", "FFp", storeSecond<Intrinsic::sincos>},
+    {"lgamma_r", "FFp", storeInteger<MathFunction::Lgamma, MathFunction::GammaSign>},
+    {"remquo", "FFFp", storeInteger<MathFunction::Remainder, MathFunction::Quotient>},
     {"fract", "FFp", fraction},
     {"pown", "FFn", withInteger<integerPower>},
     {"rootn", "FFn", withInteger<integerRoot>},
@@ -320,7 +330,7 @@ constexpr auto rows = std::to_array<BuiltinRow>({
     formula<byMagnitude<true>>("maxmag"),
     formula<byMagnitude<false>>("minmag"),
     formula<[](Real x, Real y) { return x.with(x.builder.CreateFRem(x.value, y.value)); }>("fmod"),
-    formula<[](Real x) { return 1 / squareRoot(x); }>("rsqrt"),
+    formula<[](Real x) { return x.with(createDeviceInverseRoot(x.builder, x.value)); }>("rsqrt"),
     formula<[](Real x, Real y) { return choose(y >= x, 0, x - y); }>("fdim"),
     formula<[](Real x) { return x * (180 / pi); }>("degrees"),
     formula<[](Real x) { return x * (pi / 180); }>("radians"),
@@ -349,6 +359,26 @@ constexpr auto prefixedRows = std::to_array<BuiltinRow>({
 constexpr auto prefixable = std::to_array<StringRef>(
     {"cos", "exp", "exp2", "exp10", "log", "log2", "log10", "powr", "rsqrt", "sin", "sqrt", "tan"});
 
+/// These are LLVM intrinsics, which the optimizer understands, and legalization decides on.
+constexpr auto withIntrinsic =
+    std::to_array<StringRef>({"acos", "asin", "atan", "atan2", "cos", "cosh", "exp", "exp10",
+                              "exp2", "log", "log10", "log2", "pow", "sin", "sinh", "tan", "tanh"});
+
+Value *lowerFunction(BuiltinCall &call, StringRef name) {
+  const std::optional<MathFunction> function = mathFunctionNamed(name);
+  if (!function || is_contained(withIntrinsic, name))
+    return lowerByTable(call, rows, name);
+  constexpr std::array signatures{"FF", "FFF", "FFn"};
+  if (!call.has(signatures[static_cast<size_t>(operandsOf(*function))]))
+    return nullptr;
+  const bool isApproximate =
+      call.getFastMathFlags().approxFunc() || call.target.floats == Floats::Device;
+  if (isApproximate && !call.resultType()->getScalarType()->isDoubleTy())
+    if (Value *estimate = lowerByTable(call, rows, name))
+      return estimate;
+  return createMathCall(call, *function, SmallVector<Value *>(call.call.args()));
+}
+
 } // namespace
 
 Value *lowerMathBuiltin(BuiltinCall &call) {
@@ -363,10 +393,13 @@ Value *lowerMathBuiltin(BuiltinCall &call) {
   if (passesThrough)
     return nullptr;
   StringRef name = call.name;
-  if (!name.consume_front("native_") && !name.consume_front("half_"))
-    return lowerByTable(call, rows, name);
-  return is_contained(prefixable, name) ? lowerByTable(call, rows, name)
-                                        : lowerByTable(call, prefixedRows, name);
+  const bool isPrefixed = name.consume_front("native_") || name.consume_front("half_");
+  FastMathFlags flags;
+  flags.setApproxFunc(isPrefixed || name.starts_with("fast_") ||
+                      (isa<FPMathOperator>(call.call) && call.call.hasApproxFunc()));
+  call.setFastMathFlags(flags);
+  return isPrefixed && !is_contained(prefixable, name) ? lowerByTable(call, prefixedRows, name)
+                                                       : lowerFunction(call, name);
 }
 
 } // namespace spvfit

@@ -2,6 +2,8 @@
 
 #include "spvfit/OpenCL/Frontend.h"
 
+#include "LLVM/Decode.h"
+
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/CodeGen/CodeGenAction.h>
@@ -86,7 +88,7 @@ std::vector<std::string> clangArguments(const OpenCLOptions &options, const Targ
   std::vector<std::string> arguments{
       "-triple",
       indexWidth == 64 ? "spir64-unknown-unknown" : "spir-unknown-unknown",
-      "-xcl",
+      options.standard.starts_with("CLC++") ? "-xclcpp" : "-xcl",
       "-cl-std=" + options.standard,
       enabled,
       "-finclude-default-header",
@@ -120,6 +122,10 @@ std::vector<std::string> clangArguments(const OpenCLOptions &options, const Targ
     arguments.emplace_back("-D__EMBEDDED_PROFILE__=1");
   for (const std::string &define : options.defines)
     arguments.insert(arguments.end(), {"-D", define});
+  for (const std::string &flag : options.buildFlags)
+    if (const auto *known = std::ranges::find(openCLBuildFlags, flag, &BuildFlag::name);
+        known == openCLBuildFlags.end() || known->isForClang)
+      arguments.push_back(flag);
   for (const std::string &directory : options.includeDirectories)
     arguments.insert(arguments.end(), {"-I", directory});
   return arguments;
@@ -138,7 +144,8 @@ std::unique_ptr<Module> runClang(LLVMContext &context, const std::string &path, 
       map_to_vector(arguments, [](const std::string &text) { return text.c_str(); });
   if (!clang::CompilerInvocation::CreateFromArgs(*invocation, pointers, diagnostics))
     return nullptr;
-  invocation->getFrontendOpts().Inputs = {clang::FrontendInputFile(path, clang::Language::OpenCL)};
+  invocation->getFrontendOpts().Inputs = {
+      clang::FrontendInputFile(path, invocation->getFrontendOpts().DashX)};
   invocation->getPreprocessorOpts().addRemappedFile(
       path, MemoryBuffer::getMemBufferCopy(source, path).release());
 
@@ -184,7 +191,16 @@ Result<std::unique_ptr<Module>> compileOpenCLC(LLVMContext &context, const std::
     }
     if (module == nullptr)
       return collector.error.value_or(Diagnostic{"Clang failed without saying why", {path}});
-    append_range(warnings, collector.warnings);
+    // Clang must always warn, since a warning may show that the source needs an extension.
+    if (!is_contained(options.buildFlags, "-w")) {
+      if (is_contained(options.buildFlags, "-Werror") && !collector.warnings.empty())
+        return Diagnostic{collector.warnings.front().message + " [-Werror]",
+                          collector.warnings.front().location};
+      append_range(warnings, collector.warnings);
+    }
+    if (is_contained(options.buildFlags, "-cl-fp32-correctly-rounded-divide-sqrt"))
+      for (Function &function : *module)
+        function.addFnAttr(exactDivisionAttribute);
     if (files != nullptr) {
       *files = dependencies->getDependencies();
       erase(*files, hidingHeader);

@@ -76,6 +76,8 @@ spv::Op instructionFor(Node node) {
   case Opcode::RoundEven:
   case Opcode::PackHalves:
   case Opcode::UnpackHalf:
+  case Opcode::MultiplyAdd:
+  case Opcode::InverseSqrt:
     break;
   }
   return spv::OpNop;
@@ -151,10 +153,16 @@ Id WordEmitter::emitOnFloats(Node node, const Operands &operands) {
     return computeFloat(spv::OpCompositeExtract, {pair, node.operand(1).immediate()});
   }
   const Id first = asFloat(node.operand(0));
-  if (node.numOperands() == 1)
-    return computeFloat(
-        spv::OpExtInst,
-        glsl(node.is(Opcode::FloatSqrt) ? GLSLstd450Sqrt : GLSLstd450RoundEven, first));
+  for (auto [opcode, instruction] : {std::pair(Opcode::FloatSqrt, GLSLstd450Sqrt),
+                                     std::pair(Opcode::InverseSqrt, GLSLstd450InverseSqrt),
+                                     std::pair(Opcode::RoundEven, GLSLstd450RoundEven),
+                                     std::pair(Opcode::MultiplyAdd, GLSLstd450Fma)})
+    if (node.is(opcode)) {
+      Operands all = glsl(instruction, first);
+      for (unsigned i = 1; i < node.numOperands(); ++i)
+        all.emplace_back(asFloat(node.operand(i)));
+      return computeFloat(spv::OpExtInst, all);
+    }
   const Operands both{first, asFloat(node.operand(1))};
   if (node.is(Opcode::PackHalves))
     return output.compute(
@@ -314,6 +322,8 @@ Id WordEmitter::emit(Node node, std::span<const Id> operands) {
   case Opcode::RoundEven:
   case Opcode::PackHalves:
   case Opcode::UnpackHalf:
+  case Opcode::MultiplyAdd:
+  case Opcode::InverseSqrt:
     return emitOnFloats(node, all);
   case Opcode::FloatToInt:
     return output.compute(spv::OpConvertFToS, type, {asFloat(node.operand(0))});

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""Checks the float builtins against NumPy, to the bounds that docs/sources.md gives.
+"""Checks the float builtins against NumPy, at one length. spvfit-ulps measures them closely.
 
     precision.py FOLDER float|half LANES [SPVFIT_RUN_FLAGS...]
 """
@@ -17,8 +17,12 @@ VECTORS, PI, HUGE = 512, n.pi, float(n.finfo(REAL).max) / 2
 # Rounding to half adds half a unit in its last place, or for a chain of steps a few.
 ROUNDING = 2**-11 if TYPE == "half" else 0
 EXACT = 0
-ROUNDED, EXPONENTIAL, TRIGONOMETRIC = 1e-6 + ROUNDING, 1e-5 + ROUNDING, 1e-3 + ROUNDING
-SUMMED = 1e-5 + 8 * ROUNDING
+ROUNDED = EXPONENTIAL = TRIGONOMETRIC = 2e-6 + ROUNDING
+# Bounds from this one up are absolute for results below 1: a sum may cancel, and the device's
+# functions promise no more.
+SUMMED, DEVICE = 1e-5 + 8 * ROUNDING, 1e-3 + 2 * ROUNDING
+if "device" in FLAGS:
+    ROUNDED, EXPONENTIAL, TRIGONOMETRIC = SUMMED, SUMMED, DEVICE
 TRUE = 1 if LANES == 1 else -1
 
 
@@ -26,7 +30,7 @@ def total(lanes):
     return lanes.sum(axis=1, keepdims=True)
 
 
-# The call, its definition, the range of x, and the bound on |error| / max(|result|, 1).
+# The call, its definition, the range of x, and the bound on the relative error.
 ROWS = [
     ("ceil(x)", lambda x, y: n.ceil(x), -9, 9, EXACT),
     ("floor(x)", lambda x, y: n.floor(x), -9, 9, EXACT),
@@ -66,7 +70,7 @@ ROWS = [
     ("hypot(x, y)", n.hypot, -HUGE, HUGE, ROUNDED),
     ("degrees(x)", lambda x, y: n.degrees(x), -9, 9, ROUNDED),
     ("smoothstep((T)-2, (T)2, x)",
-     lambda x, y: (t := n.clip(x / 4 + 0.5, 0, 1)) * t * (3 - 2 * t), -3, 3, ROUNDED),
+     lambda x, y: (t := n.clip(x / 4 + 0.5, 0, 1)) * t * (3 - 2 * t), -3, 3, SUMMED),
     ("exp(x)", lambda x, y: n.exp(x), -9, 9, EXPONENTIAL),
     ("exp2(x)", lambda x, y: n.exp2(x), -9, 9, EXPONENTIAL),
     ("exp10(x)", lambda x, y: 10**x, -9, 9, EXPONENTIAL),
@@ -119,19 +123,18 @@ if LANES in (3, 4):
                                                    ((0, 0), (0, LANES - 3))), -1, 1, SUMMED))
 if TYPE == "float":
     FAST = ("cos exp exp2 exp10 log log2 log10 powr rsqrt sin sqrt tan length distance normalize")
-    ROWS += [(prefix + call, definition, low, high, TRIGONOMETRIC)
+    ROWS += [(prefix + call, definition, low, high, DEVICE)
              for call, definition, low, high, _ in ROWS
              if (name := call.partition("(")[0]) in FAST.split()
              for prefix in (["fast_"] if len(name) > 5 else ["native_", "half_"])]
     for prefix in ("native_", "half_"):
-        ROWS += [(prefix + "divide(y, x)", lambda x, y: y / x, 1, 9, TRIGONOMETRIC),
-                 (prefix + "recip(x)", lambda x, y: 1 / x, 1, 9, TRIGONOMETRIC)]
-if TYPE == "float" and any(flag.startswith("opencl") for flag in FLAGS):
-    ROWS += [(f"{name}(x)", lambda x, y, f=function: n.vectorize(f)(x), 0.5, 9, EXPONENTIAL)
-             for name, function in [("erf", math.erf), ("erfc", math.erfc),
-                                    ("lgamma", math.lgamma), ("tgamma", math.gamma)]]
-    ROWS += [(call, n.vectorize(math.remainder), -9, 9, EXACT)
-             for call in ("remainder(x, y)", "remquo(x, y, &i)")]
+        ROWS += [(prefix + "divide(y, x)", lambda x, y: y / x, 1, 9, DEVICE),
+                 (prefix + "recip(x)", lambda x, y: 1 / x, 1, 9, DEVICE)]
+ROWS += [(f"{name}(x)", lambda x, y, f=function: n.vectorize(f)(x), 2.5, 5, EXPONENTIAL)
+         for name, function in [("erf", math.erf), ("erfc", math.erfc),
+                                ("lgamma", math.lgamma), ("tgamma", math.gamma)]]
+ROWS += [(call, n.vectorize(math.remainder), -9, 9, EXACT)
+         for call in ("remainder(x, y)", "remquo(x, y, &i)")]
 
 random = n.random.default_rng(0)
 xs = n.array([random.uniform(low, high, (VECTORS, LANES)) for _, _, low, high, _ in ROWS], REAL)
@@ -161,7 +164,8 @@ results = n.load(folder / "out.npy").reshape(xs.shape)
 for (call, definition, _, _, bound), x, actual in zip(ROWS, xs, results):
     expected = definition(x.astype(float), ys.astype(float)) + n.zeros(x.shape)
     fits = abs(expected) < HUGE
-    error = (abs(actual - expected) / n.maximum(abs(expected), 1))[fits].max()
+    least = 1 if bound >= SUMMED else n.finfo(REAL).tiny
+    error = (abs(actual - expected) / n.maximum(abs(expected), least))[fits].max()
     if not error <= bound:
         print(f"{call} on {TYPE}{N}: error {error:.1e}, above {bound}")
         failures += 1

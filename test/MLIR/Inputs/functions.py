@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""Holds the math operations that LLVM has no intrinsic for to the bounds in docs/mlir.md.
+"""Checks that each math operation gets its function, over the whole range.
 
 usage: functions.py FOLDER TYPE FLAGS OF spvfit run...
 """
@@ -12,16 +12,20 @@ from pathlib import Path
 import numpy as np
 
 folder, TYPE, FLAGS = Path(sys.argv[1]), sys.argv[2], sys.argv[3:]
-REAL = np.float16 if "f16" in TYPE else np.float32
+REAL = np.float16 if "f16" in TYPE else np.float64 if "f64" in TYPE else np.float32
 LANES = int(TYPE[len("vector<"):].partition("x")[0]) if "<" in TYPE else 1
-ROUNDING, SMALLEST = (2**-11, 1e-4) if REAL == np.float16 else (0, 1e-30)
-# The operation, its definition, and the bound on the relative error.
-ROWS = [
-    ("asinh %x", np.arcsinh, 1e-5), ("acosh %x", np.arccosh, 1e-5), ("atanh %x", np.arctanh, 1e-5),
-    ("cbrt %x", np.cbrt, 1e-5), ("expm1 %x", np.expm1, 1e-5), ("log1p %x", np.log1p, 1e-5),
-    ("rsqrt %x", lambda x: 1 / np.sqrt(x), 1e-6),
-    ("erf %x", np.vectorize(math.erf), 1e-6), ("erfc %x", np.vectorize(math.erfc), 1e-5),
-    ("clampf %x to [%low, %high]", lambda x: np.clip(x, -1, 2), 0),
+# In half the result is rounded again; in double NumPy's own error counts.
+BOUND = np.finfo(REAL).eps * (1 if REAL == np.float16 else 16)
+SMALLEST = np.finfo(REAL).tiny / (1 if REAL == np.float16 else BOUND)
+ROWS = [(f"{name} %x", getattr(np, name)) for name in
+        "cbrt cos cosh exp exp2 expm1 log log10 log1p log2 sin sinh sqrt tan tanh".split()]
+ROWS += [(f"a{name} %x", getattr(np, "arc" + name))
+         for name in "cos cosh sin sinh tan tanh".split()]
+ROWS += [
+    ("rsqrt %x", lambda x: 1 / np.sqrt(x)),
+    ("erf %x", np.vectorize(math.erf)), ("erfc %x", np.vectorize(math.erfc)),
+    ("atan2 %x, %low", lambda x: np.arctan2(x, -1)), ("powf %high, %x", lambda x: 2 ** x),
+    ("clampf %x to [%low, %high]", lambda x: np.clip(x, -1, 2)),
 ]
 
 np.seterr(all="ignore")
@@ -47,10 +51,10 @@ subprocess.run(["spvfit", "run", "k.mlir", "--global", str(COUNT), "-a", "x.npy"
                 "--save", "1=out.npy", *FLAGS], check=True, cwd=folder)
 
 failures = 0
-for (call, definition, bound), got in zip(ROWS, np.load(folder / "out.npy").reshape(len(ROWS), -1)):
+for (call, definition), got in zip(ROWS, np.load(folder / "out.npy").reshape(len(ROWS), -1)):
     want = definition(xs.astype(float))
     error = np.where(got == want.astype(REAL), 0, abs(got - want) / np.maximum(abs(want), SMALLEST))
-    error[np.isnan(want)] = 0
+    error[np.isnan(want) & np.isnan(got)] = 0
     print(f"{call}: error {error.max():.1e} at {xs[error.argmax()]}")
-    failures += not error.max() <= bound + ROUNDING
+    failures += not error.max() <= BOUND
 sys.exit(failures)

@@ -15,12 +15,20 @@ from pathlib import Path
 import numpy
 
 FOLDERS = ["tests/cl/program/execute", "generated_tests/cl/store", "generated_tests/cl/vload",
-           "generated_tests/cl/vstore", "generated_tests/cl/builtin/int"]
+           "generated_tests/cl/vstore", "generated_tests/cl/builtin/int",
+           "generated_tests/cl/builtin/math"]
 TYPES = {"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4",
          "long": "i8", "ulong": "u8", "half": "f2", "float": "f4", "double": "f8"}
 # What a refusal says, and the reason to count it under.
 REFUSALS = {"Int64Atomics": "needs 64-bit atomics",
             "images,": "uses images", "past the device's limit": "is past the device's limits"}
+# Values that contradict the specification, by test and position. The others of each test count.
+WRONG_VALUES = {"copysign": (5, "expects NaN from copysign(-4, NaN)"),
+                "fmod": (5, "expects NaN from fmod(3, inf)"),
+                "lgamma": (3, "expects NaN from gamma functions at 0"),
+                "lgamma_r": (3, "expects NaN from gamma functions at 0"),
+                "tgamma": (3, "expects NaN from gamma functions at 0"),
+                "pow": (5, "expects inf from pow(2^31, -inf)")}
 FROM_SOURCE = Path(__file__).with_name("from_source.py")
 
 
@@ -60,19 +68,18 @@ class Data:
         rows = self.values.reshape(-1, self.lanes)
         return numpy.pad(rows, ((0, 0), (0, int(self.lanes == 3)))).tobytes()
 
-    def matches(self, stored):
+    def matches(self, stored, ignored):
         width = self.lanes + (self.lanes == 3)
         actual = numpy.frombuffer(stored, self.type, self.count * width)
         actual = actual.reshape(-1, width)[:, :self.lanes].ravel()
-        if self.type.kind != "f":
-            return (actual == self.values).all()
+        right = (actual == self.values) | (numpy.arange(len(actual)) // self.lanes == ignored)
         with numpy.errstate(all="ignore"):
             allowed = float(self.tolerance[0]) if self.tolerance else 0
             if "ulp" in self.tolerance:
                 allowed = allowed * numpy.spacing(abs(self.values)).astype(float)
-            close = abs(actual.astype(float) - self.values) <= allowed
+            close = (abs(actual.astype(float) - self.values) <= allowed) & (allowed > 0)
         both_nan = numpy.isnan(actual) & numpy.isnan(self.values)
-        return (close | (actual == self.values) | both_nan).all()
+        return (right | close | both_nan).all()
 
 
 def read_tests(path):
@@ -136,7 +143,12 @@ def run_test(path, test, flags, from_source=False):
                 if phrase in done.stderr:
                     raise Skip(reason)
             return f"failed: {done.stderr.strip().splitlines()[-1:]}"
-        right = all(data.matches(Path(folder, str(data.position)).read_bytes()) for data in outputs)
+        name = re.fullmatch(r"builtin-float-(\w+)-.*", path.name)
+        ignored, reason = WRONG_VALUES.get(name and name[1], (-1, ""))
+        right = all(data.matches(Path(folder, str(data.position)).read_bytes(), ignored)
+                    for data in outputs)
+    if right and reason:
+        raise Skip(f"one value only, which {reason}")
     return "passed" if right != (test.get("expect_test_fail") == "true") else "wrong"
 
 

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "RunKernel.h"
+
+#include "../../tools/spvfit-runner/Devices.h"
+#include "spvfit/Driver/Launch.h"
+
+#include <vulkan/vulkan.h>
+
+#include <cstring>
+
+namespace spvfit {
+
+/// SwiftShader leaks a thread key each time that it is loaded, and runs out of them.
+static VkInstance keepDriversLoaded() {
+  VkInstanceCreateInfo info{};
+  info.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO;
+  VkInstance instance{};
+  vkCreateInstance(&info, nullptr, &instance);
+  return instance;
+}
+
+Result<std::vector<uint64_t>> runKernel(const std::string &source, const Target &target,
+                                        const std::string &device, size_t count,
+                                        std::span<const std::byte> inputs) {
+  [[maybe_unused]] static auto *const instance = keepDriversLoaded();
+  CompileOptions options;
+  options.target = target;
+  const Result<Compiled> compiled = compile({"kernel.cl", source, Language::OpenCLC}, options);
+  if (!compiled)
+    return compiled.error();
+  Launch launch{{Bytes(count * sizeof(uint64_t)), Bytes(inputs.size())},
+                {static_cast<uint32_t>(count)},
+                {},
+                device};
+  std::memcpy(launch.arguments[1].data(), inputs.data(), inputs.size());
+  const Result<Dispatch> dispatch =
+      prepareDispatch(*compiled, compiled->reflection.kernels.front(), target, launch);
+  if (!dispatch)
+    return dispatch.error();
+  const Result<std::vector<Bytes>> buffers =
+      dispatch->api == Api::Vulkan ? runOnVulkan(*dispatch) : runDispatch(*dispatch);
+  if (!buffers)
+    return buffers.error();
+  std::vector<uint64_t> results(count);
+  std::memcpy(results.data(), buffers->front().data(), count * sizeof(uint64_t));
+  return results;
+}
+
+} // namespace spvfit
