@@ -44,10 +44,10 @@ install(FILES ${generated}/VkLayer_spvfit_types.json DESTINATION share/vulkan/ex
 if(NOT SPVFIT_RUNTIME_ONLY)
   spvfit_install_libraries(spvfitCompilerTargets LLVM Vulkan OpenCL MLIR Driver)
   set_target_properties(spvfit PROPERTIES EXPORT_NAME Command)
-  set_target_properties(spvfit spvfit-runner spvfit-llvm-plugin spvfitMLIRPlugin PROPERTIES
-    BUILD_WITH_INSTALL_RPATH ON)
+  set_target_properties(spvfit spvfit-clspv spvfit-runner spvfit-llvm-plugin spvfitMLIRPlugin
+    PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS spvfit EXPORT spvfitTargets)
-  install(TARGETS spvfit-runner)
+  install(TARGETS spvfit-clspv spvfit-runner)
   install(TARGETS spvfit-llvm-plugin spvfitMLIRPlugin LIBRARY DESTINATION ${libraryDirectory})
   install(FILES cmake/SpvfitSharedLLVM.cmake DESTINATION ${packageDirectory})
   install(FILES docs/spvfit.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -15,8 +15,11 @@ target_link_libraries(spvfit PRIVATE spvfit::Driver spvfit::SharedLLVM ${SPVFIT_
 target_include_directories(spvfit PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_precompile_headers(spvfit PRIVATE <CLI/CLI.hpp>)
 
+add_executable(spvfit-clspv spvfit-clspv/Flags.cpp spvfit-clspv/Main.cpp)
+target_link_libraries(spvfit-clspv PRIVATE spvfit::Driver spvfit::SharedLLVM ${SPVFIT_CLANG_LIBRARY})
+
 add_library(spvfitVulkanDevice OBJECT
-  spvfit-runner/VulkanDevice.cpp spvfit-runner/VulkanNeeds.cpp)
+  spvfit-runner/VulkanDevice.cpp spvfit-runner/VulkanImages.cpp spvfit-runner/VulkanNeeds.cpp)
 target_link_libraries(spvfitVulkanDevice PUBLIC spvfit::Runtime Vulkan::Vulkan)
 target_include_directories(spvfitVulkanDevice PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 

@@ -11,6 +11,7 @@ add_spvfit_library(Driver
     Compile/SourceFormat.cpp
     Compile/SpirvRoute.cpp
     Run/HostArray.cpp
+    Run/HostImage.cpp
     Run/Launch.cpp
     Run/Npy.cpp
     Run/RunnerProcess.cpp

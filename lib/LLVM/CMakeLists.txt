@@ -5,6 +5,7 @@ add_spvfit_library(LLVM
     DeviceCalls.cpp
     Diagnostics.cpp
     Formulas.cpp
+    Handles.cpp
     Passes.cpp
     Signature.cpp
     Survey.cpp
@@ -15,9 +16,12 @@ add_spvfit_library(LLVM
     ForOpenCL/PrivateGlobals.cpp
     ForVulkan/AddressFormat.cpp
     ForVulkan/HostPointers.cpp
+    ForVulkan/Images.cpp
     ForVulkan/LegalizeForVulkan.cpp
     ForVulkan/LogicalPointers.cpp
     ForVulkan/MemoryLayout.cpp
+    ForVulkan/Specialize.cpp
+    ForVulkan/Tables.cpp
     ForVulkan/VulkanInterface.cpp
     Legalize/Accesses.cpp
     Legalize/Computations.cpp
@@ -26,6 +30,7 @@ add_spvfit_library(LLVM
     Legalize/Initializer.cpp
     Legalize/PointerAnalysis.cpp
     Legalize/RootMemory.cpp
+    Legalize/Subgroups.cpp
     Legalize/Twins.cpp
     Legalize/ValueMap.cpp
     Legalize/WordEmitter.cpp

@@ -170,6 +170,8 @@ std::optional<Operation> lookUp(std::span<const Row> rows, unsigned key,
   if ((row->op == Op::FloatDiv || row->op == Op::FloatSqrt) && *from == Scalar::f32())
     operation.isPrecise = !instruction.hasApproxFunc() &&
                           instruction.getFunction()->hasFnAttribute(exactDivisionAttribute);
+  if (row->op > Op::FloatArithmetic && *from == Scalar::f64())
+    operation.isPrecise = instruction.getFunction()->hasFnAttribute(exactDoublesAttribute);
   return operation;
 }
 

@@ -14,6 +14,8 @@ namespace spvfit {
 
 /// On a function whose divisions and roots of f32 must be correctly rounded on every device.
 inline constexpr llvm::StringLiteral exactDivisionAttribute = "spvfit-exact-division";
+/// On a function whose f64 must keep its subnormals, which a device with Float64 may flush.
+inline constexpr llvm::StringLiteral exactDoublesAttribute = "spvfit-exact-doubles";
 
 /// The operands, without a call's callee.
 inline auto valueOperands(llvm::Instruction &instruction) {

@@ -4,6 +4,7 @@
 
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/LLVM/Signature.h"
+#include "spvfit/SPIRV/Reflection.h"
 
 #include <llvm/IR/Module.h>
 #include <spirv/unified1/spirv.hpp>
@@ -34,6 +35,15 @@ constexpr auto rows = std::to_array<Row>({
     {"spvfit.halves.pack", "uh"},
     {"spvfit.halves.unpack", "hu"},
     {"spvfit.math.", "FFcu"},
+    {"spvfit.subgroup.scan.", "AAuu"},
+    {"spvfit.subgroup.ballot", "qt"},
+    {"spvfit.subgroup.barrier", "vu"},
+    {"spvfit.range", "uuu"},
+    // Input may not have these, and no function has an empty signature.
+    {"spvfit.push.constant", ""},
+    {"spvfit.image.read.", ""},
+    {"spvfit.image.write.", ""},
+    {"spvfit.image.size.", ""},
 });
 
 std::optional<DeviceCall> kindOf(const Function &function) {
@@ -53,9 +63,21 @@ bool hasValidConstants(const CallInst &call, DeviceCall kind) {
   case DeviceCall::MulHigh:
   case DeviceCall::PackHalves:
   case DeviceCall::UnpackHalves:
+  case DeviceCall::SubgroupBallot:
     return true;
+  case DeviceCall::PushConstant:
+  case DeviceCall::ReadImage:
+  case DeviceCall::WriteImage:
+  case DeviceCall::ImageSize:
+    return false;
   case DeviceCall::Barrier:
-    return isIn(0, 0, LocalFence | GlobalFence);
+  case DeviceCall::SubgroupBarrier:
+    return isIn(0, 0, allFences);
+  case DeviceCall::Range:
+    return isIn(0, 0, static_cast<uint32_t>(RangeItem::RegionGroupOffset)) && isIn(1, 0, 2);
+  case DeviceCall::SubgroupScan:
+    return isIn(1, spv::OpGroupNonUniformIAdd, spv::OpGroupNonUniformLogicalXor) &&
+           isIn(2, spv::GroupOperationInclusiveScan, spv::GroupOperationExclusiveScan);
   case DeviceCall::Convert:
     return isIn(1, 0, static_cast<uint32_t>(Signedness::Signed)) &&
            isIn(2, 0, static_cast<uint32_t>(Rounding::Down));
@@ -93,10 +115,10 @@ std::string overloadSuffix(const Type *type) {
 CallInst *createDeviceCall(IRBuilderBase &builder, DeviceCall kind, Type *result,
                            ArrayRef<Value *> arguments) {
   std::string name = rows[static_cast<size_t>(kind)].stem.str();
-  if (kind == DeviceCall::Convert || kind == DeviceCall::Subgroup)
-    name += overloadSuffix(result) + "." + overloadSuffix(arguments.front()->getType());
-  if (kind == DeviceCall::Math)
-    name += overloadSuffix(result) + "." + overloadSuffix(arguments[1]->getType());
+  // A stem that ends in a dot is overloaded. Its name has the types that may differ.
+  if (name.ends_with('.'))
+    name += overloadSuffix(kind == DeviceCall::WriteImage ? arguments.back()->getType() : result) +
+            "." + overloadSuffix(arguments[kind == DeviceCall::Math ? 1 : 0]->getType());
 
   Module &module = *builder.GetInsertBlock()->getModule();
   Function *function = module.getFunction(name);
@@ -106,8 +128,12 @@ CallInst *createDeviceCall(IRBuilderBase &builder, DeviceCall kind, Type *result
                                 GlobalValue::ExternalLinkage, name, module);
     function->setDoesNotThrow();
     function->setWillReturn();
-    if (kind == DeviceCall::Barrier || kind == DeviceCall::Subgroup) {
+    using enum DeviceCall;
+    if (is_contained({Barrier, Subgroup, SubgroupScan, SubgroupBallot, SubgroupBarrier}, kind)) {
       function->setConvergent();
+    } else if (kind == ReadImage || kind == WriteImage) {
+      function->setMemoryEffects(MemoryEffects::inaccessibleMemOnly(
+          kind == ReadImage ? ModRefInfo::Ref : ModRefInfo::ModRef));
     } else {
       function->setDoesNotAccessMemory();
       function->setSpeculatable();
@@ -130,6 +156,20 @@ Value *createMathCall(IRBuilderBase &builder, MathFunction function, ArrayRef<Va
   return createDeviceCall(
       builder, DeviceCall::Math, operands.front()->getType(),
       {operands.front(), operands.back(), builder.getInt32(static_cast<uint32_t>(function))});
+}
+
+GroupInstruction groupInstructionOf(const CallInst &call) {
+  Value *value = call.getArgOperand(0);
+  if (deviceCallOf(call) == DeviceCall::SubgroupBallot)
+    return {spv::OpGroupNonUniformBallot, {}, {value}};
+  const uint32_t opcode = immediateOf(call, 1);
+  if (deviceCallOf(call) == DeviceCall::SubgroupScan)
+    return {opcode, immediateOf(call, 2), {value}};
+  if (opcode <= spv::OpGroupNonUniformShuffleDown)
+    return {opcode, {}, {value, call.getArgOperand(2)}};
+  if (immediateOf(call, 2) == 0)
+    return {opcode, spv::GroupOperationReduce, {value}};
+  return {opcode, spv::GroupOperationClusteredReduce, {value, call.getArgOperand(2)}};
 }
 
 std::optional<DeviceCall> deviceCallOf(const Value &value) {

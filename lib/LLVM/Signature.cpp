@@ -43,6 +43,7 @@ bool fits(const Type *type, char letter, const Type *main) {
   case 'w': return hasLanes() && type->isIntOrIntVectorTy(2 * main->getScalarSizeInBits());
   case 'm': return fits(type, 'n', main) || type->isIntegerTy(32);
   case 'h': return type->getScalarType()->isFloatTy() && laneCount(type) == 2;
+  case 'q': return type->isIntOrIntVectorTy(32) && laneCount(type) == 4;
   case 'v': return type->isVoidTy();
   case 'p': return type->isPointerTy();
   case 't': return type->isIntegerTy(1);

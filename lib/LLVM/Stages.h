@@ -13,21 +13,27 @@ namespace spvfit {
 
 Status checkTypes(const llvm::Module &module, llvm::ArrayRef<llvm::Function *> functions);
 
-/// Each of `inlined` must come before its callers.
-Status checkGrowth(llvm::ArrayRef<llvm::Function *> functions, const Target &target,
-                   const llvm::SmallPtrSetImpl<const llvm::Function *> &inlined);
+/// About how many instructions each becomes, with what is inlined into it; or a refusal. Each of
+/// `inlined` must come before its callers.
+Result<llvm::DenseMap<const llvm::Function *, uint64_t>>
+estimateSizes(llvm::ArrayRef<llvm::Function *> functions, const Target &target,
+              const llvm::SmallPtrSetImpl<const llvm::Function *> &inlined);
 
 /// SPIR-V gives a symbol one name.
 void resolveAliases(llvm::Module &module);
 
-/// Vulkan has no pointer that can cross a call, so this inlines every function
-/// that handles one. It also deletes what no kernel reaches.
+/// Inlines every function that handles a pointer, and deletes what no kernel reaches.
 Status inlinePointerFunctions(llvm::Module &module, const Target &target);
 
-/// Describes each kernel, then hands it to `adapt`, which may replace it.
+/// SPIR-V cannot call an entry point.
+Status inlineCalledKernels(llvm::Module &module, const Target &target);
+
+/// Describes each kernel, then hands it to `adapt`, which may replace it. Every kernel's push
+/// constants start with `rangeBytes` for the range.
 Result<Reflection>
 adaptKernels(llvm::Module &module, const Target &target,
-             llvm::function_ref<void(llvm::Function &, const KernelInfo &)> adapt);
+             llvm::function_ref<void(llvm::Function &, const KernelInfo &)> adapt,
+             const InterfaceOptions &interface = {}, uint32_t rangeBytes = 0);
 
 /// The type of a by-value argument, or null for a buffer or a local one.
 llvm::Type *valueTypeOf(const llvm::Argument &argument);
@@ -38,6 +44,9 @@ llvm::Align naturalAlignment(const llvm::Argument &argument, llvm::Type *type);
 /// Replaces the kernel by one that loads its by-value arguments from memory,
 /// and that gives workgroup variables their initial values.
 void applyInterface(llvm::Function &kernel, const KernelInfo &info);
+
+/// For Vulkan, once functions are specialized. Adds the literal samplers to the reflection.
+Status lowerImages(llvm::Function &function, Reflection &reflection);
 
 /// No API initializes workgroup memory, so this inserts the code that does.
 void initializeWorkgroupVariables(llvm::IRBuilderBase &builder, llvm::Function &kernel);

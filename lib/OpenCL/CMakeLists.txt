@@ -11,9 +11,12 @@ add_spvfit_library(OpenCL
     Builtins/AtomicBuiltins.cpp
     Builtins/Builtins.cpp
     Builtins/ConversionBuiltins.cpp
+    Builtins/ImageBuiltins.cpp
     Builtins/IntegerBuiltins.cpp
     Builtins/MathBuiltins.cpp
     Builtins/RelationalBuiltins.cpp
+    Builtins/SubgroupBuiltins.cpp
+    Builtins/WorkGroupBuiltins.cpp
     Builtins/WorkItemBuiltins.cpp
     Frontend/Frontend.cpp
   PUBLIC spvfit::LLVM

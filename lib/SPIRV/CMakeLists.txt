@@ -11,6 +11,7 @@ add_spvfit_library(SPIRV
   SOURCES
     Builder.cpp
     Cleanup.cpp
+    Clspv.cpp
     Decoder.cpp
     Grammar.cpp
     Grammar.inc

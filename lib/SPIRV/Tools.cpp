@@ -25,9 +25,12 @@ spv_target_env environmentOf(const Target &target) {
   return environment;
 }
 
-/// The validator allows OpenCL neither cl_khr_fp16 nor the 64-bit atomics, so a module that has
-/// them is held to the rules of SPIR-V alone.
+/// The validator allows OpenCL neither cl_khr_fp16, the 64-bit atomics nor the subgroup extensions
+/// of SPIR-V 1.3, so a module that has them is held to the rules of SPIR-V alone.
 spv_target_env environmentToValidate(const Words &words, const Target &target) {
+  constexpr uint32_t version13 = 0x10300;
+  if (target.api() == Api::OpenCL && words.size() > 1 && words[1] == version13)
+    return SPV_ENV_UNIVERSAL_1_3;
   for (uint32_t capability : {spv::CapabilityFloat16, spv::CapabilityInt64Atomics}) {
     const std::array declaration{2U << spv::WordCountShift | spv::OpCapability, capability};
     if (target.api() == Api::OpenCL && !std::ranges::search(words, declaration).empty())

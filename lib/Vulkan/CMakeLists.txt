@@ -7,6 +7,7 @@ add_spvfit_library(Vulkan
     Tighten.cpp
     WriteArithmetic.cpp
     WriteDeviceCalls.cpp
+    WriteImages.cpp
     WriteMemory.cpp
     Writer.cpp
   PUBLIC spvfit::LLVM)

@@ -7,24 +7,35 @@
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/SPIRV/Cleanup.h"
+#include "LLVM/ForVulkan/Specialize.h"
 
 using namespace llvm;
 
 namespace spvfit {
 
 void ShaderWriter::writeHeader() {
-  // A kernel's parameters are variables of the module.
-  FunctionType *type = kernel != nullptr ? FunctionType::get(function.getReturnType(), false)
-                                         : function.getFunctionType();
+  const Id returned = declarations.type(function.getReturnType());
+  spirv::Operands types{returned};
+  output.header.emplace_back();
+  for (Argument &argument : function.args()) {
+    if (kernelArgumentOf(argument) != nullptr) // It is a variable of the module.
+      continue;
+    Type *cells = ArrayType::get(
+        Type::getInt32Ty(function.getContext()),
+        argument.getType()->isPointerTy() ? argument.getDereferenceableBytes() / 4 : 0);
+    const Id type = argument.getType()->isPointerTy()
+                        ? builder.pointerType(spv::StorageClassFunction, declarations.type(cells))
+                        : declarations.type(argument.getType());
+    types.emplace_back(type);
+    output.header.push_back({spv::OpFunctionParameter, type, idOf(&argument), {}});
+  }
   result.id = builder.module.newId();
   builder.name(result.id, sourceName(function));
-  output.header.push_back({spv::OpFunction,
-                           declarations.type(type->getReturnType()),
-                           result.id,
-                           {spv::FunctionControlMaskNone, declarations.type(type)}});
-  for (auto [parameter, argument] : zip(type->params(), function.args()))
-    output.header.push_back(
-        {spv::OpFunctionParameter, declarations.type(parameter), idOf(&argument), {}});
+  output.header.front() = {
+      spv::OpFunction,
+      returned,
+      result.id,
+      {spv::FunctionControlMaskNone, builder.declare(spv::OpTypeFunction, {}, types)}};
 }
 
 Result<WrittenFunction> ShaderWriter::run() {
@@ -87,8 +98,10 @@ void ShaderWriter::writeCall(CallInst &call) {
   }
   const WrittenFunction &callee = written.at(call.getCalledFunction());
   result.interface.insert(callee.interface.begin(), callee.interface.end());
-  spirv::Operands operands = idsOf(call.args());
-  operands.insert(operands.begin(), callee.id);
+  spirv::Operands operands{callee.id};
+  for (auto [parameter, argument] : zip(call.getCalledFunction()->args(), call.args()))
+    if (kernelArgumentOf(parameter) == nullptr)
+      operands.emplace_back(idOf(argument));
   define(call, spv::OpFunctionCall, operands);
 }
 

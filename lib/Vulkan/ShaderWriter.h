@@ -22,7 +22,7 @@ using WrittenFunctions = llvm::DenseMap<const llvm::Function *, WrittenFunction>
 
 class ShaderWriter final : public FunctionWriter {
 public:
-  /// `kernel` is null for any other function. Its callees are in `written`.
+  /// `kernel` is the one that the function is or belongs to, if any. Its callees are in `written`.
   ShaderWriter(llvm::Function &function, const KernelInfo *kernel, ShaderDeclarations &shader,
                const WrittenFunctions &written)
       : FunctionWriter(function, shader), kernel(kernel), shader(shader), written(written) {}
@@ -49,14 +49,22 @@ private:
   bool writePattern(llvm::Instruction &instruction);
   bool writeCarry(llvm::Instruction &instruction);
   void writeHighPart(llvm::Instruction &result, spv::Op opcode, llvm::Value *a, llvm::Value *b);
+  void writeHighProductByHalves(llvm::CallInst &call);
   Status writeIntrinsic(llvm::IntrinsicInst &call);
   spirv::Operands extended(uint32_t instruction, llvm::iterator_range<llvm::Use *> uses);
 
+  // WriteImages.cpp
+  Id loadHandle(const Handle &handle);
+  void writeImageRead(llvm::CallInst &call);
+  void writeImageWrite(llvm::CallInst &call);
+  void writeImageSize(llvm::CallInst &call);
+
   // WriteMemory.cpp
+  Id cellPointer(const CellArray &array, llvm::Type *cell, Id index);
   void writeCellPointer(llvm::GetElementPtrInst &gep);
   void writeAccess(llvm::Instruction &access);
 
-  void writeBarrier(uint32_t fences);
+  void writeBarrier(spv::Scope group, uint32_t fences);
   void writeFence(const llvm::FenceInst &fence);
 
   const KernelInfo *kernel;

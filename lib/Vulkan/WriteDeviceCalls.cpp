@@ -2,6 +2,7 @@
 //
 // Builtin variables, subgroup operations and the other device calls.
 
+#include "SPIRV/GroupOps.h"
 #include "ShaderWriter.h"
 
 #include "spvfit/LLVM/DeviceCalls.h"
@@ -18,22 +19,16 @@ Id ShaderWriter::loadBuiltin(spv::BuiltIn builtin, Id type) {
 }
 
 void ShaderWriter::writeSubgroupOperation(CallInst &call) {
-  const auto opcode = static_cast<spv::Op>(immediateOf(call, 1));
-  const Id scope = builder.word(spv::ScopeSubgroup);
-  const Id value = idOf(call.getArgOperand(0));
-  if (opcode <= spv::OpGroupNonUniformShuffleDown) {
-    builder.requireCapability(opcode < spv::OpGroupNonUniformShuffleUp
-                                  ? spv::CapabilityGroupNonUniformShuffle
-                                  : spv::CapabilityGroupNonUniformShuffleRelative);
-    define(call, opcode, {scope, value, idOf(call.getArgOperand(2))});
-  } else if (const uint32_t clusterSize = immediateOf(call, 2)) {
-    builder.requireCapability(spv::CapabilityGroupNonUniformClustered);
-    define(call, opcode,
-           {scope, spv::GroupOperationClusteredReduce, value, builder.word(clusterSize)});
-  } else {
-    builder.requireCapability(spv::CapabilityGroupNonUniformArithmetic);
-    define(call, opcode, {scope, spv::GroupOperationReduce, value});
-  }
+  const GroupInstruction instruction = groupInstructionOf(call);
+  const auto opcode = static_cast<spv::Op>(instruction.opcode);
+  builder.requireCapability(
+      spirv::capabilityOf(opcode, instruction.extent == spv::GroupOperationClusteredReduce));
+  spirv::Operands operands{builder.word(spv::ScopeSubgroup)};
+  if (instruction.extent)
+    operands.emplace_back(*instruction.extent);
+  for (Value *operand : instruction.operands)
+    operands.emplace_back(idOf(operand));
+  define(call, opcode, operands);
 }
 
 void ShaderWriter::writeDeviceCall(CallInst &call) {
@@ -58,17 +53,40 @@ void ShaderWriter::writeDeviceCall(CallInst &call) {
     const uint32_t axis = immediateOf(call, 0);
     const std::optional<WorkgroupSize> &required = kernel->requiredWorkgroupSize;
     define(call, spv::OpCopyObject,
-           {required ? builder.word((*required)[axis]) : shader.specializationConstant(axis, 1)});
+           {required && !shader.reflection.hasPartialGroups
+                ? builder.word((*required)[axis])
+                : shader.specializationConstant(axis, 1)});
     break;
   }
   case DeviceCall::WorkDimensions:
     define(call, spv::OpCopyObject, {shader.specializationConstant(workDimensionsSpecId, 0)});
     break;
   case DeviceCall::Barrier:
-    writeBarrier(immediateOf(call, 0));
+    writeBarrier(spv::ScopeWorkgroup, immediateOf(call, 0));
+    break;
+  case DeviceCall::SubgroupBarrier:
+    builder.requireCapability(spv::CapabilityGroupNonUniform);
+    writeBarrier(spv::ScopeSubgroup, immediateOf(call, 0));
+    break;
+  case DeviceCall::PushConstant:
+    define(call, spv::OpLoad,
+           {cellPointer(shader.pushConstants(*kernel), call.getType(),
+                        builder.word(immediateOf(call, 0) / 4))});
+    break;
+  case DeviceCall::ReadImage:
+    writeImageRead(call);
+    break;
+  case DeviceCall::WriteImage:
+    writeImageWrite(call);
+    break;
+  case DeviceCall::ImageSize:
+    writeImageSize(call);
     break;
   case DeviceCall::MulHigh:
-    writeHighPart(call, spv::OpUMulExtended, call.getArgOperand(0), call.getArgOperand(1));
+    if (shader.target.avoidsExtendedProducts)
+      writeHighProductByHalves(call);
+    else
+      writeHighPart(call, spv::OpUMulExtended, call.getArgOperand(0), call.getArgOperand(1));
     break;
   case DeviceCall::SubgroupQuery:
     builder.requireCapability(spv::CapabilityGroupNonUniform);
@@ -76,6 +94,8 @@ void ShaderWriter::writeDeviceCall(CallInst &call) {
            {loadBuiltin(static_cast<spv::BuiltIn>(immediateOf(call, 0)), builder.wordType())});
     break;
   case DeviceCall::Subgroup:
+  case DeviceCall::SubgroupScan:
+  case DeviceCall::SubgroupBallot:
     writeSubgroupOperation(call);
     break;
   case DeviceCall::PackHalves:
@@ -85,6 +105,7 @@ void ShaderWriter::writeDeviceCall(CallInst &call) {
     define(call, spv::OpExtInst, extended(GLSLstd450UnpackHalf2x16, call.args()));
     break;
   case DeviceCall::Math:
+  case DeviceCall::Range:
   case DeviceCall::Convert: // Legalization leaves none.
     break;
   }

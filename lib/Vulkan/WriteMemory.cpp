@@ -4,6 +4,7 @@
 
 #include "ShaderWriter.h"
 #include "spvfit/LLVM/DeviceCalls.h"
+#include "LLVM/ForVulkan/Specialize.h"
 #include "LLVM/Legalize/PointerAnalysis.h"
 
 using namespace llvm;
@@ -23,21 +24,28 @@ uint32_t ShaderWriter::semanticsOf(AtomicOrdering ordering, bool reads, bool wri
   return order != 0 ? order | sharedMemory : order;
 }
 
-void ShaderWriter::writeCellPointer(GetElementPtrInst &gep) {
-  Value *object = gep.getPointerOperand();
-  Type *cell = gep.getSourceElementType();
-  const CellArray array = isa<AllocaInst>(object)
-                              ? CellArray{idOf(object), spv::StorageClassFunction, false}
-                              : shader.cellArray(*object, cell, *kernel);
+Id ShaderWriter::cellPointer(const CellArray &array, Type *cell, Id index) {
   if (builder.module.minorVersion >= 4 && array.storage != spv::StorageClassFunction)
     result.interface.insert(array.variable);
-
   spirv::Operands operands{array.variable};
   if (array.isBlock)
     operands.emplace_back(builder.word(0));
-  operands.emplace_back(idOf(gep.getOperand(1)));
-  ids[&gep] = emit(spv::OpAccessChain, builder.pointerType(array.storage, declarations.type(cell)),
-                   operands);
+  operands.emplace_back(index);
+  return emit(spv::OpAccessChain, builder.pointerType(array.storage, declarations.type(cell)),
+              operands);
+}
+
+void ShaderWriter::writeCellPointer(GetElementPtrInst &gep) {
+  Value *object = gep.getPointerOperand();
+  Type *cell = gep.getSourceElementType();
+  CellArray array{};
+  if (auto *global = dyn_cast<GlobalVariable>(object))
+    array = shader.cellArray(*global, cell);
+  else if (Argument *argument = kernelArgumentOf(*object))
+    array = shader.cellArray(*argument, cell, *kernel);
+  else
+    array = {idOf(object), spv::StorageClassFunction, false};
+  ids[&gep] = cellPointer(array, cell, idOf(gep.getOperand(1)));
 }
 
 void ShaderWriter::writeAccess(Instruction &access) {
@@ -65,20 +73,29 @@ void ShaderWriter::writeAccess(Instruction &access) {
     emitVoid(spv::OpStore, operands);
 }
 
-void ShaderWriter::writeBarrier(uint32_t fences) {
+void ShaderWriter::writeBarrier(spv::Scope group, uint32_t fences) {
   uint32_t semantics =
       fences != 0 ? spv::MemorySemanticsAcquireReleaseMask : spv::MemorySemanticsMaskNone;
   if ((fences & LocalFence) != 0)
     semantics |= spv::MemorySemanticsWorkgroupMemoryMask;
   if ((fences & GlobalFence) != 0)
     semantics |= spv::MemorySemanticsUniformMemoryMask;
-  const Id scope = builder.word(spv::ScopeWorkgroup);
+  if ((fences & ImageFence) != 0)
+    semantics |= spv::MemorySemanticsImageMemoryMask;
+  const Id scope = builder.word(group);
   emitVoid(spv::OpControlBarrier, {scope, scope, builder.word(semantics)});
 }
 
 void ShaderWriter::writeFence(const FenceInst &fence) {
-  emitVoid(spv::OpMemoryBarrier, {builder.word(spv::ScopeDevice),
-                                  builder.word(semanticsOf(fence.getOrdering(), true, true))});
+  const bool hasImages =
+      kernel != nullptr &&
+      is_contained(map_range(kernel->arguments, std::mem_fn(&ArgumentInfo::kind)),
+                   ArgumentKind::Image);
+  const uint32_t images =
+      hasImages ? spv::MemorySemanticsImageMemoryMask : spv::MemorySemanticsMaskNone;
+  emitVoid(spv::OpMemoryBarrier,
+           {builder.word(spv::ScopeDevice),
+            builder.word(semanticsOf(fence.getOrdering(), true, true) | images)});
 }
 
 } // namespace spvfit

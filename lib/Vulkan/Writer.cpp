@@ -6,6 +6,7 @@
 #include "spvfit/LLVM/Legalize.h"
 #include "spvfit/LLVM/Passes.h"
 #include "spvfit/SPIRV/Cleanup.h"
+#include "LLVM/ForVulkan/Specialize.h"
 
 using namespace llvm;
 
@@ -74,7 +75,7 @@ Result<spirv::Words> writeVulkanSpirv(Module &module, const Reflection &reflecti
       {spv::OpMemoryModel, {}, {}, {spv::AddressingModelLogical, spv::MemoryModelGLSL450}});
   spirv::Builder builder(output);
   builder.requireCapability(spv::CapabilityShader);
-  ShaderDeclarations declarations(builder, target);
+  ShaderDeclarations declarations(builder, target, reflection);
   if (reflection.specializesWorkgroupSize)
     declareWorkgroupSize(declarations);
 
@@ -85,20 +86,21 @@ Result<spirv::Words> writeVulkanSpirv(Module &module, const Reflection &reflecti
   WrittenFunctions written;
   DenseMap<const Function *, bool> keepSpecialValues;
   for (Function *function : *functions) {
-    const auto kernel =
-        std::ranges::find(reflection.kernels, function->getName().str(), &KernelInfo::name);
+    const Function *owner = kernelOf(*function);
+    const auto kernel = std::ranges::find(
+        reflection.kernels, owner != nullptr ? owner->getName().str() : "", &KernelInfo::name);
     const KernelInfo *info = kernel != reflection.kernels.end() ? &*kernel : nullptr;
     const Result<WrittenFunction> result =
         ShaderWriter(*function, info, declarations, written).run();
     if (!result)
       return result.error();
     written[function] = *result;
-    if (info != nullptr)
+    if (owner == function)
       declareEntryPoint(output, *info, *result);
     const bool keeps = target.has(Capability::SignedZeroInfNanPreserve) &&
                        needsSpecialValues(*function, keepSpecialValues);
     keepSpecialValues[function] = keeps;
-    if (keeps && info != nullptr)
+    if (keeps && owner == function)
       preserveSpecialValues(builder, result->id);
   }
   removeLeftovers(output);

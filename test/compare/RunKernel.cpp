@@ -20,10 +20,15 @@ static VkInstance keepDriversLoaded() {
   return instance;
 }
 
+static Result<std::vector<Bytes>> runHere(const Dispatch &dispatch) {
+  [[maybe_unused]] static auto *const instance = keepDriversLoaded();
+  return runOnVulkan(dispatch);
+}
+
 Result<std::vector<uint64_t>> runKernel(const std::string &source, const Target &target,
                                         const std::string &device, size_t count,
                                         std::span<const std::byte> inputs) {
-  [[maybe_unused]] static auto *const instance = keepDriversLoaded();
+
   CompileOptions options;
   options.target = target;
   const Result<Compiled> compiled = compile({"kernel.cl", source, Language::OpenCLC}, options);
@@ -38,8 +43,9 @@ Result<std::vector<uint64_t>> runKernel(const std::string &source, const Target 
       prepareDispatch(*compiled, compiled->reflection.kernels.front(), target, launch);
   if (!dispatch)
     return dispatch.error();
-  const Result<std::vector<Bytes>> buffers =
-      dispatch->api == Api::Vulkan ? runOnVulkan(*dispatch) : runDispatch(*dispatch);
+  // A driver may bring another LLVM, so only a batch that is slow to send is run in this process.
+  const bool isLarge = dispatch->api == Api::Vulkan && inputs.size() > 16 << 20;
+  const Result<std::vector<Bytes>> buffers = isLarge ? runHere(*dispatch) : runDispatch(*dispatch);
   if (!buffers)
     return buffers.error();
   std::vector<uint64_t> results(count);

@@ -62,6 +62,42 @@ template <typename Size> cl::NDRange rangeOf(const Dispatch &dispatch, Size size
                                   : cl::NDRange(size(0), size(1), size(2));
 }
 
+/// As OpenCL counts them, with the layers along the axis after the last.
+cl::array<size_t, 3> regionOf(const Descriptor &descriptor) {
+  const auto [width, height, depth] = descriptor.texels.extent;
+  cl::array<size_t, 3> region{width, height, depth};
+  if (descriptor.image.isArray)
+    region[descriptor.image.numAxes] = descriptor.texels.numLayers;
+  return region;
+}
+
+cl::Memory createImage(const cl::Context &context, const Descriptor &descriptor, Bytes &contents) {
+  const cl::ImageFormat format(descriptor.texels.channelOrder(),
+                               static_cast<cl_channel_type>(descriptor.texels.type));
+  const auto [x, y, z] = regionOf(descriptor);
+  constexpr cl_mem_flags flags = CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR;
+  const ImageInfo &image = descriptor.image;
+  if (image.isBuffer)
+    return cl::Image1DBuffer(context, CL_MEM_READ_WRITE, format, x,
+                             cl::Buffer(context, flags, contents.size(), contents.data()));
+  if (image.numAxes == 3)
+    return cl::Image3D(context, flags, format, x, y, z, 0, 0, contents.data());
+  if (image.numAxes == 2 && image.isArray)
+    return cl::Image2DArray(context, flags, format, z, x, y, 0, 0, contents.data());
+  if (image.numAxes == 2)
+    return cl::Image2D(context, flags, format, x, y, 0, contents.data());
+  if (image.isArray)
+    return cl::Image1DArray(context, flags, format, y, x, 0, contents.data());
+  return cl::Image1D(context, flags, format, x, contents.data());
+}
+
+cl::Sampler createSampler(const cl::Context &context, uint32_t flags) {
+  return {context, (flags & NormalizedCoordinates) != 0 ? cl_bool{CL_TRUE} : cl_bool{CL_FALSE},
+          CL_ADDRESS_NONE + (flags & AddressingMask) / 2,
+          (flags & FilterLinear) != 0 ? cl_filter_mode{CL_FILTER_LINEAR}
+                                      : cl_filter_mode{CL_FILTER_NEAREST}};
+}
+
 std::vector<Bytes> run(const cl::Device &device, const Dispatch &dispatch) {
   const cl::Context context(device);
   const cl::CommandQueue queue(context, device);
@@ -71,17 +107,27 @@ std::vector<Bytes> run(const cl::Device &device, const Dispatch &dispatch) {
   cl::Kernel kernel(program, dispatch.entryPoint.c_str());
 
   std::vector<Bytes> results = dispatch.buffers;
-  std::vector<cl::Buffer> buffers;
+  // These three are by position in the dispatch's buffers.
+  std::map<uint32_t, cl::Buffer> buffers;
+  std::map<uint32_t, cl::Memory> images;
+  std::map<uint32_t, cl::Sampler> samplers;
   for (cl_uint position = 0; position < dispatch.arguments.size(); ++position) {
     const auto &[kind, bytes] = dispatch.arguments[position];
+    const uint32_t next = buffers.size() + images.size() + samplers.size();
     if (kind == ArgumentKind::Buffer) {
-      Bytes &contents = results[buffers.size()];
-      const auto shared = dispatch.sharedBuffers.find(buffers.size());
-      buffers.push_back(
-          shared != dispatch.sharedBuffers.end()
-              ? buffers.at(shared->second)
-              : cl::Buffer(context, CL_MEM_COPY_HOST_PTR, contents.size(), contents.data()));
-      kernel.setArg(position, buffers.back());
+      const auto shared = dispatch.sharedBuffers.find(next);
+      buffers[next] = shared != dispatch.sharedBuffers.end()
+                          ? buffers.at(shared->second)
+                          : cl::Buffer(context, CL_MEM_COPY_HOST_PTR, results[next].size(),
+                                       results[next].data());
+      kernel.setArg(position, buffers[next]);
+    } else if (kind == ArgumentKind::Image) {
+      kernel.setArg(
+          position,
+          images.emplace(next, createImage(context, dispatch.descriptorAt(next), results[next]))
+              .first->second);
+    } else if (kind == ArgumentKind::Sampler) {
+      kernel.setArg(position, samplers[next] = createSampler(context, results[next].at(0)));
     } else {
       kernel.setArg(position, bytes.size(), kind == ArgumentKind::Local ? nullptr : bytes.data());
     }
@@ -91,8 +137,12 @@ std::vector<Bytes> run(const cl::Device &device, const Dispatch &dispatch) {
   auto global = [&](size_t axis) { return local(axis) * dispatch.workgroups[axis]; };
   queue.enqueueNDRangeKernel(kernel, rangeOf(dispatch, offset), rangeOf(dispatch, global),
                              rangeOf(dispatch, local));
-  for (size_t i = 0; i < buffers.size(); ++i)
-    queue.enqueueReadBuffer(buffers[i], CL_TRUE, 0, results[i].size(), results[i].data());
+  for (const auto &[i, buffer] : buffers)
+    queue.enqueueReadBuffer(buffer, CL_TRUE, 0, results[i].size(), results[i].data());
+  for (const auto &[i, image] : images) // Any class of image would do.
+    queue.enqueueReadImage(cl::Image2D(image(), /*retainObject=*/true), CL_TRUE,
+                           cl::array<size_t, 3>{}, regionOf(dispatch.descriptorAt(i)), 0, 0,
+                           results[i].data());
   queue.finish();
   return results;
 }

@@ -2,6 +2,7 @@
 
 #include "Devices.h"
 
+#include "VulkanImages.h"
 #include "VulkanNeeds.h"
 #include "spvfit/Runtime/VulkanFeatures.h"
 
@@ -68,7 +69,10 @@ Status checkLimits(const vk::PhysicalDeviceLimits &limits, const Dispatch &dispa
   }
   if (invocations > limits.maxComputeWorkGroupInvocations)
     return past("the workgroup size", limits.maxComputeWorkGroupInvocations);
-  if (dispatch.buffers.size() > limits.maxPerStageDescriptorStorageBuffers)
+  const size_t numHandles = std::ranges::count_if(dispatch.descriptors, [](const auto &each) {
+    return each.second.kind != ArgumentKind::Buffer;
+  });
+  if (dispatch.buffers.size() - numHandles > limits.maxPerStageDescriptorStorageBuffers)
     return past("the number of buffers", limits.maxPerStageDescriptorStorageBuffers);
   if (dispatch.workgroupBytes > limits.maxComputeSharedMemorySize)
     return past("the size of the workgroup memory", limits.maxComputeSharedMemorySize);
@@ -83,15 +87,34 @@ Status checkLimits(const vk::PhysicalDeviceLimits &limits, const Dispatch &dispa
   return Success{};
 }
 
+/// Whether the pipeline must ask for the kernel's subgroup size.
+Result<bool> choosesSubgroupSize(vk::PhysicalDevice physical, uint32_t wanted) {
+  if (wanted == 0)
+    return false;
+  const auto chain =
+      physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceSubgroupProperties,
+                              vk::PhysicalDeviceSubgroupSizeControlProperties>();
+  const auto &control = chain.get<vk::PhysicalDeviceSubgroupSizeControlProperties>();
+  if ((control.requiredSubgroupSizeStages & vk::ShaderStageFlagBits::eCompute) &&
+      wanted >= control.minSubgroupSize && wanted <= control.maxSubgroupSize &&
+      std::has_single_bit(wanted))
+    return true;
+  const uint32_t usual = chain.get<vk::PhysicalDeviceSubgroupProperties>().subgroupSize;
+  if (usual != wanted)
+    return Diagnostic{"the kernel requires subgroups of " + std::to_string(wanted) +
+                      ", and the device's have " + std::to_string(usual)};
+  return false;
+}
+
 class Session {
 public:
-  Session(vk::PhysicalDevice physical, const Dispatch &dispatch)
+  Session(vk::PhysicalDevice physical, const Dispatch &dispatch, bool setsSubgroupSize)
       : physical(physical), dispatch(dispatch) {
     createDevice();
     for (const Bytes &contents : dispatch.buffers)
       buffers.push_back(createBuffer(contents));
     createDescriptors();
-    createPipeline();
+    createPipeline(setsSubgroupSize);
   }
 
   std::vector<Bytes> run() {
@@ -148,10 +171,12 @@ private:
   Buffer createBuffer(const Bytes &contents) {
     const size_t wholeWords = std::max<size_t>((contents.size() + 3) / 4, 1) * 4;
     Buffer result;
-    result.buffer = device->createBufferUnique(
-        {{},
-         wholeWords,
-         vk::BufferUsageFlagBits::eStorageBuffer | vk::BufferUsageFlagBits::eUniformBuffer});
+    using enum vk::BufferUsageFlagBits;
+    result.buffer =
+        device->createBufferUnique({{},
+                                    wholeWords,
+                                    eStorageBuffer | eUniformBuffer | eTransferSrc | eTransferDst |
+                                        eUniformTexelBuffer | eStorageTexelBuffer});
     const vk::MemoryRequirements needs = device->getBufferMemoryRequirements(*result.buffer);
 
     // Vulkan guarantees that such a type exists.
@@ -171,33 +196,53 @@ private:
     return result;
   }
 
+  vk::DescriptorType typeAt(uint32_t position) const {
+    return dispatch.uniformBindings.contains(position)
+               ? vk::DescriptorType::eUniformBuffer
+               : descriptorTypeOf(dispatch.descriptorAt(position));
+  }
+
   void createDescriptors() {
-    using enum vk::DescriptorType;
-    auto kindOf = [&](uint32_t binding) {
-      return dispatch.uniformBindings.contains(binding) ? eUniformBuffer : eStorageBuffer;
-    };
-    const auto count = static_cast<uint32_t>(buffers.size());
-    std::vector<vk::DescriptorSetLayoutBinding> bindings;
-    bindings.reserve(count);
-    for (uint32_t binding = 0; binding < count; ++binding)
-      bindings.emplace_back(binding, kindOf(binding), 1, vk::ShaderStageFlagBits::eCompute);
-    setLayout = device->createDescriptorSetLayoutUnique({{}, bindings});
-    const std::array sizes{vk::DescriptorPoolSize(eStorageBuffer, count + 1),
-                           vk::DescriptorPoolSize(eUniformBuffer, count + 1)};
-    pool = device->createDescriptorPoolUnique({{}, 1, sizes});
-    set = device->allocateDescriptorSets({*pool, *setLayout}).front();
-    for (uint32_t binding = 0; binding < count; ++binding) {
-      const vk::DescriptorBufferInfo range(*boundAt(binding).buffer, 0, VK_WHOLE_SIZE);
-      device->updateDescriptorSets(
-          vk::WriteDescriptorSet(set, binding, 0, kindOf(binding), {}, range), {});
+    std::vector<std::vector<vk::DescriptorSetLayoutBinding>> bindings(1);
+    std::vector sizes{vk::DescriptorPoolSize(vk::DescriptorType::eStorageBuffer, 1)};
+    for (uint32_t position = 0; position < buffers.size(); ++position) {
+      const Descriptor descriptor = dispatch.descriptorAt(position);
+      bindings.resize(std::max<size_t>(bindings.size(), descriptor.set + 1));
+      bindings[descriptor.set].emplace_back(descriptor.binding, typeAt(position), 1,
+                                            vk::ShaderStageFlagBits::eCompute);
+      sizes.emplace_back(typeAt(position), 1);
+    }
+    for (const auto &ofSet : bindings)
+      setLayouts.push_back(
+          *ownedSetLayouts.emplace_back(device->createDescriptorSetLayoutUnique({{}, ofSet})));
+    pool = device->createDescriptorPoolUnique({{}, static_cast<uint32_t>(bindings.size()), sizes});
+    sets = device->allocateDescriptorSets({*pool, setLayouts});
+    for (uint32_t position = 0; position < buffers.size(); ++position)
+      writeDescriptor(position);
+  }
+
+  void writeDescriptor(uint32_t position) {
+    const Descriptor descriptor = dispatch.descriptorAt(position);
+    vk::WriteDescriptorSet write(sets[descriptor.set], descriptor.binding, 0, 1, typeAt(position));
+    if (descriptor.kind == ArgumentKind::Image) {
+      images.emplace_back(*device, descriptor, *boundAt(position).buffer).bind(*device, write);
+    } else if (descriptor.kind == ArgumentKind::Sampler) {
+      const bool hasIntegers = std::ranges::any_of(
+          dispatch.descriptors, [](const auto &each) { return each.second.texels.areIntegers(); });
+      const vk::DescriptorImageInfo info(*samplers.emplace_back(
+          createSampler(*device, dispatch.buffers[position].at(0), hasIntegers)));
+      device->updateDescriptorSets(write.setImageInfo(info), {});
+    } else {
+      const vk::DescriptorBufferInfo range(*boundAt(position).buffer, 0, VK_WHOLE_SIZE);
+      device->updateDescriptorSets(write.setBufferInfo(range), {});
     }
   }
 
-  void createPipeline() {
+  void createPipeline(bool setsSubgroupSize) {
     std::vector<vk::PushConstantRange> ranges;
     if (!dispatch.pushConstants.empty())
       ranges.emplace_back(vk::ShaderStageFlagBits::eCompute, 0, dispatch.pushConstants.size());
-    layout = device->createPipelineLayoutUnique({{}, *setLayout, ranges});
+    layout = device->createPipelineLayoutUnique({{}, setLayouts, ranges});
 
     std::vector<uint32_t> code(dispatch.module.size() / sizeof(uint32_t));
     std::memcpy(code.data(), dispatch.module.data(), code.size() * sizeof(uint32_t));
@@ -212,8 +257,10 @@ private:
     }
     const vk::SpecializationInfo specialization(entries.size(), entries.data(),
                                                 values.size() * sizeof(uint32_t), values.data());
+    const vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo required(dispatch.subgroupSize);
     const vk::PipelineShaderStageCreateInfo stage({}, vk::ShaderStageFlagBits::eCompute, *module,
-                                                  dispatch.entryPoint.c_str(), &specialization);
+                                                  dispatch.entryPoint.c_str(), &specialization,
+                                                  setsSubgroupSize ? &required : nullptr);
     pipeline = device->createComputePipelineUnique({}, {{}, stage, *layout}).value;
   }
 
@@ -222,15 +269,19 @@ private:
     const vk::CommandBuffer commands =
         device->allocateCommandBuffers({*commandPool, vk::CommandBufferLevel::ePrimary, 1}).front();
     commands.begin(vk::CommandBufferBeginInfo());
+    for (const VulkanImage &image : images)
+      image.recordUpload(commands);
     commands.bindPipeline(vk::PipelineBindPoint::eCompute, *pipeline);
-    commands.bindDescriptorSets(vk::PipelineBindPoint::eCompute, *layout, 0, set, {});
+    commands.bindDescriptorSets(vk::PipelineBindPoint::eCompute, *layout, 0, sets, {});
     if (!dispatch.pushConstants.empty())
       commands.pushConstants<uint8_t>(*layout, vk::ShaderStageFlagBits::eCompute, 0,
                                       dispatch.pushConstants);
     commands.dispatch(dispatch.workgroups[0], dispatch.workgroups[1], dispatch.workgroups[2]);
+    for (const VulkanImage &image : images)
+      image.recordDownload(commands);
     commands.pipelineBarrier(
-        vk::PipelineStageFlagBits::eComputeShader, vk::PipelineStageFlagBits::eHost, {},
-        vk::MemoryBarrier(vk::AccessFlagBits::eShaderWrite, vk::AccessFlagBits::eHostRead), {}, {});
+        vk::PipelineStageFlagBits::eAllCommands, vk::PipelineStageFlagBits::eHost, {},
+        vk::MemoryBarrier(vk::AccessFlagBits::eMemoryWrite, vk::AccessFlagBits::eHostRead), {}, {});
     commands.end();
 
     const vk::Queue queue = device->getQueue(queueFamily, 0);
@@ -243,9 +294,12 @@ private:
   uint32_t queueFamily = 0;
   vk::UniqueDevice device;
   std::vector<Buffer> buffers;
-  vk::UniqueDescriptorSetLayout setLayout;
+  std::vector<VulkanImage> images;
+  std::vector<vk::UniqueSampler> samplers;
+  std::vector<vk::UniqueDescriptorSetLayout> ownedSetLayouts;
+  std::vector<vk::DescriptorSetLayout> setLayouts;
   vk::UniqueDescriptorPool pool;
-  vk::DescriptorSet set;
+  std::vector<vk::DescriptorSet> sets;
   vk::UniquePipelineLayout layout;
   vk::UniquePipeline pipeline;
 };
@@ -275,7 +329,15 @@ Result<std::vector<Bytes>> runOnVulkan(const Dispatch &dispatch) {
       return chosen.error();
     if (Status fits = checkLimits(devices[*chosen].getProperties().limits, dispatch); !fits)
       return fits.error();
-    return Session(devices[*chosen], dispatch).run();
+    for (const auto &[position, descriptor] : dispatch.descriptors)
+      if (descriptor.kind == ArgumentKind::Image)
+        if (Status fits = checkImage(devices[*chosen], descriptor); !fits)
+          return fits.error();
+    const Result<bool> setsSubgroupSize =
+        choosesSubgroupSize(devices[*chosen], dispatch.subgroupSize);
+    if (!setsSubgroupSize)
+      return setsSubgroupSize.error();
+    return Session(devices[*chosen], dispatch, *setsSubgroupSize).run();
   } catch (const vk::SystemError &error) {
     return explain(error);
   }

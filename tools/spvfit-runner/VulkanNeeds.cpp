@@ -40,6 +40,7 @@ std::vector<Features> allFeatures() {
       features<PhysicalDeviceScalarBlockLayoutFeatures>("VK_EXT_scalar_block_layout", 2),
       features<PhysicalDeviceUniformBufferStandardLayoutFeatures>(
           "VK_KHR_uniform_buffer_standard_layout", 2),
+      features<PhysicalDeviceSubgroupSizeControlFeatures>("VK_EXT_subgroup_size_control", 3),
       features<PhysicalDeviceMaintenance4Features>("VK_KHR_maintenance4", 3),
       features<PhysicalDeviceZeroInitializeWorkgroupMemoryFeatures>(
           "VK_KHR_zero_initialize_workgroup_memory", 3),
@@ -81,15 +82,12 @@ std::vector<Features> allFeatures() {
 }
 
 /// These have no features, and change nothing for a module that does not use them.
-constexpr std::array plainExtensions{"VK_KHR_portability_subset",
-                                     "VK_KHR_spirv_1_4",
-                                     "VK_KHR_shader_float_controls",
-                                     "VK_KHR_shader_non_semantic_info",
-                                     "VK_EXT_shader_subgroup_ballot",
-                                     "VK_EXT_shader_subgroup_vote",
-                                     "VK_GOOGLE_decorate_string",
-                                     "VK_GOOGLE_hlsl_functionality1",
-                                     "VK_GOOGLE_user_type"};
+constexpr std::array plainExtensions{
+    "VK_KHR_portability_subset",       "VK_KHR_spirv_1_4",
+    "VK_KHR_format_feature_flags2",    "VK_KHR_shader_float_controls",
+    "VK_KHR_shader_non_semantic_info", "VK_EXT_shader_subgroup_ballot",
+    "VK_EXT_shader_subgroup_vote",     "VK_GOOGLE_decorate_string",
+    "VK_GOOGLE_hlsl_functionality1",   "VK_GOOGLE_user_type"};
 
 std::set<uint32_t> declaredCapabilities(const Bytes &module) {
   spirv::Words words(module.size() / sizeof(uint32_t));

@@ -5,7 +5,7 @@
 #include "Rewrite/Memory/WorkgroupMemory.h"
 #include "spvfit/Driver/Device.h"
 #include "spvfit/Driver/Files.h"
-#include "spvfit/Driver/HostArray.h"
+#include "spvfit/Driver/HostImage.h"
 #include "spvfit/Driver/Launch.h"
 #include "spvfit/Driver/ShaderInterface.h"
 #include "spvfit/SPIRV/Parse.h"
@@ -20,6 +20,8 @@ constexpr const char *argumentHelp = R"(Give one --arg for each argument of the 
   [TYPE:]@FILE      raw bytes
   FILE.npy          a NumPy array
 TYPE is u8, i16, u64, i128, f16, bf16, f32 and so on; by default the kernel's own.
+An image is an array whose last axis may be its channels: FILE.npy, or such as zeros:8x8x4.
+A sampler is a list such as linear,clamp_to_edge,normalized.
 A SPIR-V shader takes its buffers, by binding, and then its push constants.
 
 Examples:
@@ -41,7 +43,10 @@ Result<std::vector<HostArray>> parseArguments(const KernelInfo &kernel,
   std::vector<HostArray> arrays;
   for (size_t i = 0; i < texts.size(); ++i) {
     const ArgumentInfo &argument = kernel.arguments[i];
-    Result<HostArray> array = parseHostArray(texts[i], ElementType::parse(argument.scalarType));
+    Result<HostArray> array =
+        argument.kind == ArgumentKind::Sampler
+            ? parseSampler(texts[i])
+            : parseHostArray(texts[i], ElementType::parse(argument.scalarType));
     if (!array)
       return Diagnostic{"argument '" + argument.name + "': " + array.error().message,
                         array.error().location};
@@ -50,9 +55,13 @@ Result<std::vector<HostArray>> parseArguments(const KernelInfo &kernel,
   return arrays;
 }
 
+bool hasContents(const ArgumentInfo &argument) {
+  return argument.kind == ArgumentKind::Buffer || argument.kind == ArgumentKind::Image;
+}
+
 Result<size_t> findBuffer(const KernelInfo &kernel, const std::string &nameOrPosition) {
   for (size_t i = 0; i < kernel.arguments.size(); ++i)
-    if (kernel.arguments[i].kind == ArgumentKind::Buffer &&
+    if (hasContents(kernel.arguments[i]) &&
         (kernel.arguments[i].name == nameOrPosition || std::to_string(i) == nameOrPosition))
       return i;
   return Diagnostic{"kernel '" + kernel.name + "' has no buffer '" + nameOrPosition + "'"};
@@ -80,7 +89,7 @@ Result<std::vector<Request>> parseRequests(const KernelInfo &kernel,
     requests.push_back({*argument, path});
   }
   for (size_t i = 0; named.empty() && i < kernel.arguments.size(); ++i)
-    if (kernel.arguments[i].kind == ArgumentKind::Buffer)
+    if (hasContents(kernel.arguments[i]))
       requests.push_back({i, ""});
   return requests;
 }
@@ -148,7 +157,7 @@ int runCommand(std::vector<std::string> arguments) {
   std::vector<std::string> texts;
   std::vector<std::string> prints;
   std::vector<std::string> saves;
-  app.add_option("--kernel", source.options.onlyKernel, "Which kernel, if the module has several");
+
   app.add_option("--global", launch.globalSize, "Invocations, as X, X,Y or X,Y,Z")
       ->delimiter(',')
       ->allow_extra_args(false)
@@ -192,8 +201,17 @@ int runCommand(std::vector<std::string> arguments) {
   if (!requests)
     return fail(requests.error(), BadCommandLine);
 
-  for (const HostArray &array : *arrays)
+  for (const HostArray &array : *arrays) {
+    const ArgumentInfo &argument = (*kernel)->arguments[launch.arguments.size()];
+    if (argument.kind == ArgumentKind::Image) {
+      const Result<Texels> texels = texelsOf(array, argument);
+      if (!texels)
+        return fail({"argument '" + argument.name + "': " + texels.error().message},
+                    BadCommandLine);
+      launch.images[launch.arguments.size()] = *texels;
+    }
     launch.arguments.push_back(array.bytes);
+  }
   Result<Dispatch> dispatch = prepareDispatch(
       *compiled, **kernel, compiled->target.value_or(source.options.target), launch);
   if (!dispatch)

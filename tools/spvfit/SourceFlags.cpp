@@ -105,6 +105,11 @@ SourceFlags::SourceFlags(CLI::App &app, bool takesSeveral) : target(app) {
       ->capture_default_str();
   add("--spec", "ID=VALUE", options.frozenConstants, "Freeze a SPIR-V specialization constant");
 
+  add("--kernel", "NAME", options.onlyKernel, "Only this kernel, if the module has several");
+  app.add_flag("--table-buffer", options.interface.hasTableBuffer,
+               "Put large constant tables in one more buffer, which the reflection describes")
+      ->group("Source");
+
   const std::string group = "OpenCL's build options, also with one dash";
   app.add_option_function<std::vector<std::string>>(
          "-U",

@@ -77,6 +77,8 @@ struct Report {
   bool isCounted = false;
   /// A SPIR-V input has instructions that Vulkan does not allow at their width.
   bool hasForbiddenInstructions = false;
+  /// Of the large constant tables that each invocation has a copy of.
+  uint64_t privateTableBytes = 0;
 };
 
 } // namespace spvfit

@@ -53,6 +53,9 @@ Integer scanByShuffles(const Integer &value, const Integer &identity, GroupResul
                        const std::function<Integer(const Integer &, const Integer &)> &combine,
                        const Shuffles &host);
 
+/// For what checkSubgroupReduction refuses.
+Integer scanIntegers(GroupOp op, const Integer &value, GroupResult result, const Shuffles &host);
+
 } // namespace spvfit
 
 #endif // SPVFIT_CORE_SUBGROUP_H

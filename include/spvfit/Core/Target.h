@@ -131,6 +131,8 @@ public:
   /// False where Vulkan's memory model is enabled without its Device scope.
   bool hasDeviceScope = true;
   Floats floats = Floats::Exact;
+  /// For a driver whose OpUMulExtended is broken. Only the Vulkan writer heeds it.
+  bool avoidsExtendedProducts = false;
 
 private:
   explicit Target(const Environment &environment);

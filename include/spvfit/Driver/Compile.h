@@ -6,6 +6,7 @@
 #define SPVFIT_DRIVER_COMPILE_H
 
 #include "spvfit/Core/Report.h"
+#include "spvfit/LLVM/Interface.h"
 #include "spvfit/SPIRV/Reflection.h"
 
 #include <optional>
@@ -57,6 +58,12 @@ struct CompileOptions {
 
   /// For OpenCL C: each is one of `openCLBuildFlags`, or -UNAME.
   std::vector<std::string> buildFlags = {};
+  /// For OpenCL C: the device is known to have subgroups.
+  bool announcesSubgroups = false;
+  /// For Vulkan, from any source but SPIR-V. `globalOffset` above is the one that counts.
+  InterfaceOptions interface = {};
+  /// The builtins of OpenCL C that the device's own instruction is precise enough for.
+  std::vector<std::string> nativeBuiltins = {};
 };
 
 struct Compiled {
@@ -71,6 +78,12 @@ struct Compiled {
 
 /// Whatever the output kind, success means that the SPIR-V passed the validator.
 Result<Compiled> compile(const Source &source, const CompileOptions &options);
+
+/// Links sources of OpenCL C or LLVM IR, and compiles them as one.
+Result<Compiled> compileTogether(std::span<const Source> sources, const CompileOptions &options);
+
+/// Only links them. The output is LLVM bitcode that is neither optimized nor legalized.
+Result<Compiled> linkToBitcode(std::span<const Source> sources, const CompileOptions &options);
 
 /// Compiles the source afresh, to see what the target lacks and what that costs. Fails only if
 /// it learns nothing; compile() then says why. A refused module gets a report without costs.

@@ -24,7 +24,7 @@ struct ElementType {
 struct HostArray {
   ElementType type;
   Bytes bytes;
-  /// Set if it came from a .npy file.
+  /// Set if it came from a .npy file, or its N was a shape such as 8x8x4.
   std::optional<std::vector<uint64_t>> shape = {};
 };
 

@@ -19,6 +19,8 @@ struct Launch {
   std::vector<uint32_t> localSize;
   /// See Dispatch::device.
   std::string device;
+  /// By the position of the argument.
+  std::map<size_t, Texels> images = {};
 };
 
 /// An empty name stands for the only kernel.

@@ -33,16 +33,31 @@ enum class DeviceCall : uint8_t {
   MulHigh,        ///< i32 (i32, i32), unsigned.
   Convert,        ///< To a float: (value, i32 Signedness, i32 Rounding). Never native.
   SubgroupQuery,  ///< i32 (i32 spv::BuiltIn), for the four subgroup ids and sizes.
-  /// (value, i32 spv::Op, i32 operand), for a legal scalar and an OpGroupNonUniform opcode. A
+  /// (value, i32 spv::Op, i32 operand), for a scalar and an OpGroupNonUniform opcode. A
   /// shuffle's operand picks the lane. A reduction's is its constant cluster size, or 0.
   Subgroup,
   PackHalves,   ///< i32 (<2 x float>): GLSL's PackHalf2x16, on Vulkan only.
   UnpackHalves, ///< <2 x float> (i32), likewise.
   /// (a float, the second operand or else the first again, i32 MathFunction). Never native.
   Math,
+  SubgroupScan,    ///< (value, i32 spv::Op, i32 spv::GroupOperation), inclusive or exclusive.
+  SubgroupBallot,  ///< <4 x i32> (i1)
+  SubgroupBarrier, ///< As Barrier.
+  Range,           ///< i32 (i32 RangeItem, i32 axis), both constant.
+
+  // Only legalization for Vulkan makes these. An image is the position of the kernel's argument.
+  PushConstant, ///< i32 (i32 offset)
+  ReadImage,    ///< 4 texels (coordinates, i32 image, i32 isSigned, i32 sampler)
+  WriteImage,   ///< void (coordinates, i32 image, i32 isSigned, 4 texels)
+  ImageSize,    ///< As many i32 as it has coordinates (i32 image)
 };
 
-enum Fence : uint8_t { LocalFence = 1, GlobalFence = 2 };
+/// A sampler is the position of an argument, this plus the binding of a literal one, or none.
+inline constexpr uint32_t firstLiteralSampler = 1U << 16;
+inline constexpr uint32_t noSampler = ~0U;
+
+enum Fence : uint8_t { LocalFence = 1, GlobalFence = 2, ImageFence = 4 };
+inline constexpr uint32_t allFences = LocalFence | GlobalFence | ImageFence;
 
 llvm::CallInst *createDeviceCall(llvm::IRBuilderBase &builder, DeviceCall kind, llvm::Type *result,
                                  llvm::ArrayRef<llvm::Value *> arguments);
@@ -55,6 +70,16 @@ llvm::Value *createRoundedConversion(llvm::IRBuilderBase &builder, llvm::Value *
 /// The core's recipe, whatever instruction the device has.
 llvm::Value *createMathCall(llvm::IRBuilderBase &builder, MathFunction function,
                             llvm::ArrayRef<llvm::Value *> operands);
+
+/// The instruction that a call of Subgroup, SubgroupScan or SubgroupBallot stands for.
+struct GroupInstruction {
+  uint32_t opcode;
+  /// The spv::GroupOperation, for a reduction or a scan.
+  std::optional<uint32_t> extent;
+  /// Those after the scope and the extent.
+  llvm::SmallVector<llvm::Value *, 2> operands;
+};
+GroupInstruction groupInstructionOf(const llvm::CallInst &call);
 
 std::optional<DeviceCall> deviceCallOf(const llvm::Value &value);
 

@@ -6,6 +6,7 @@
 #define SPVFIT_LLVM_LEGALIZE_H
 
 #include "spvfit/Core/Target.h"
+#include "spvfit/LLVM/Interface.h"
 #include "spvfit/SPIRV/Reflection.h"
 
 #include <llvm/IR/Module.h>
@@ -25,11 +26,13 @@ Status checkInput(llvm::Module &module);
 ///    a pointer to its by-value arguments if it has any;
 ///  - the only other pointers are globals and allocas, which are arrays of
 ///    cells, and a getelementptr of one cell from any of these;
-///  - only kernels touch memory, and only a call's results form a struct;
+///  - another function's pointer parameters stand for such objects, or the kernel's parameters;
+///  - only a call's results form a struct;
 ///  - every call is to a definition, a DeviceCall or an element-wise intrinsic.
 /// Run nothing like InstCombine on the result: it recreates illegal types.
 /// On failure the module is fit only to be destroyed.
-Result<Reflection> legalizeForVulkan(llvm::Module &module, const Target &target);
+Result<Reflection> legalizeForVulkan(llvm::Module &module, const Target &target,
+                                     const InterfaceOptions &interface = {});
 
 /// The same for OpenCL, where what is legal stays as it is: pointers, calls to
 /// builtins, and kernels' arguments. The result suits LLVM's SPIR-V back end and

@@ -28,7 +28,7 @@ namespace spvfit {
 /// The rest stand alone:
 ///
 ///   v  void          p  a pointer       t  i1            u  i32      z  i32 or i64
-///   h  <2 x float>
+///   h  <2 x float>   q  <4 x i32>
 ///   *  at the end, any number of u
 bool hasSignature(const llvm::FunctionType &type, llvm::StringRef signature);
 

@@ -6,6 +6,7 @@
 #define SPVFIT_OPENCL_BUILTINS_H
 
 #include "spvfit/Core/Target.h"
+#include "spvfit/LLVM/Interface.h"
 
 #include <llvm/IR/Module.h>
 
@@ -17,6 +18,9 @@ namespace spvfit {
 /// A Vulkan dispatch has no global offset, so one can only be compiled in.
 void lowerOpenCLBuiltins(llvm::Module &module, const Target &target,
                          std::array<uint32_t, 3> globalOffset = {});
+/// The same, where the host may push the range.
+void lowerOpenCLBuiltinsFor(llvm::Module &module, const Target &target,
+                            const InterfaceOptions &interface);
 
 } // namespace spvfit
 

@@ -19,6 +19,8 @@ struct OpenCLOptions {
   std::string standard = "CL1.2";
   /// Each is one of `openCLBuildFlags`, or -UNAME.
   std::vector<std::string> buildFlags = {};
+  /// Otherwise only a source that uses subgroups regardless sees their macros.
+  bool announcesSubgroups = false;
 };
 
 /// Gives unoptimized IR with line tables, or Clang's first error. Quoted

@@ -37,6 +37,47 @@ struct DeviceInfo {
 /// All that a device of either API has. For OpenCL the environment is only the least.
 Target targetOf(const DeviceInfo &device, Api api);
 
+/// As OpenCL numbers them.
+enum class ChannelType : uint16_t {
+  Snorm8 = 0x10D0,
+  Snorm16,
+  Unorm8,
+  Unorm16,
+  Signed8 = 0x10D7,
+  Signed16,
+  Signed32,
+  Unsigned8,
+  Unsigned16,
+  Unsigned32,
+  Half,
+  Float
+};
+
+/// How an image's bytes are laid out: channel after channel, without padding.
+struct Texels {
+  /// As OpenCL numbers it.
+  uint32_t channelOrder() const;
+  uint32_t bytesPerTexel() const;
+  bool areIntegers() const {
+    return type >= ChannelType::Signed8 && type <= ChannelType::Unsigned32;
+  }
+
+  ChannelType type = ChannelType::Float;
+  /// 1, 2 or 4.
+  uint32_t numChannels = 4;
+  std::array<uint32_t, 3> extent{1, 1, 1};
+  uint32_t numLayers = 1;
+};
+
+/// What one of a dispatch's buffers is, and where it is bound. A sampler's bytes are its flags.
+struct Descriptor {
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  ArgumentKind kind = ArgumentKind::Buffer;
+  ImageInfo image = {};
+  Texels texels = {};
+};
+
 /// One run of one compute entry point.
 struct Dispatch {
   /// A position in the device list, or part of a name in any letter case. If
@@ -72,7 +113,13 @@ struct Dispatch {
   /// same result.
   std::map<uint32_t, uint32_t> sharedBuffers;
 
+  /// By position in `buffers`. One that has none is a buffer in set 0, bound at that position.
+  std::map<uint32_t, Descriptor> descriptors;
+  /// For Vulkan. 0 leaves it to the device.
+  uint32_t subgroupSize = 0;
+
   void setTarget(const Target &target);
+  Descriptor descriptorAt(uint32_t position) const;
 };
 
 /// The position of the device that the dispatch asks for.

@@ -114,4 +114,17 @@ Integer scanByShuffles(const Integer &value, const Integer &identity, GroupResul
   return select(isZero(earlier), identity, valueAt(prefix, previous));
 }
 
+Integer scanIntegers(GroupOp op, const Integer &value, GroupResult result, const Shuffles &host) {
+  if (op == GroupOp::Mul)
+    return scanByShuffles(value, value.constant(1), result, std::multiplies(), host);
+  const bool isMinimum = op == GroupOp::SMin || op == GroupOp::UMin;
+  const bool isSigned = op == GroupOp::SMin || op == GroupOp::SMax;
+  const Integer least = isSigned ? value.mask(value.width() - 1, 1) : value.constant(0);
+  auto combine = [&](const Integer &a, const Integer &b) {
+    return (isMinimum ? minimum : maximum)(a, b,
+                                           isSigned ? Signedness::Signed : Signedness::Unsigned);
+  };
+  return scanByShuffles(value, isMinimum ? ~least : least, result, combine, host);
+}
+
 } // namespace spvfit

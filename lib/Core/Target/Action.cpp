@@ -33,8 +33,11 @@ bool hasInstruction(const Target &target, const Operation &operation) {
   case Instructions::Nowhere:
     return operation.isSpirvInstruction;
   case Instructions::OnNumbers:
-    if (operation.op == Op::FloatDiv && operation.isPrecise)
+    if (operation.op > Op::FloatArithmetic && operation.isPrecise)
       return operation.isSpirvInstruction;
+    // OpenCL keeps f64's subnormals, and Vulkan need not. lavapipe cannot round one above 2^24.
+    if (operation.op >= Op::FloatMinNumber && type == Scalar::f64())
+      return isDevicePreciseEnough(target, operation);
     return type != boolean;
   case Instructions::OnNumbersAndBooleans:
     return true;

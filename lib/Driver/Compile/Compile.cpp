@@ -10,66 +10,105 @@
 #include "spvfit/OpenCL/Frontend.h"
 
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/Linker/Linker.h>
 
 namespace spvfit {
 namespace {
 
-Result<Compiled> compileFromOpenCLC(const Source &source, const CompileOptions &options,
+Result<Source> check(const Source &given) {
+  Result<Source> source = checkFormat(given);
+  if (source && (source->language == Language::LlvmIr || source->language == Language::Mlir))
+    if (const Status status = checkNesting(*source); !status)
+      return status.error();
+  return source;
+}
+
+/// Adds the warnings and the includes to `read`.
+Result<std::unique_ptr<llvm::Module>> readModule(llvm::LLVMContext &context, const Source &given,
+                                                 const CompileOptions &options, Compiled &read) {
+  const Result<Source> source = check(given);
+  if (!source)
+    return source.error();
+  if (source->language == Language::LlvmIr)
+    return readLlvmIr(context, *source);
+  if (source->language != Language::OpenCLC)
+    return Diagnostic{"only OpenCL C and LLVM IR can be linked", {source->path}};
+  const bool isCpp =
+      source->path.ends_with(".clcpp") && !options.openCLStandard.starts_with("CLC++");
+  std::vector<std::string> includes;
+  auto module = compileOpenCLC(
+      context, source->path, source->contents,
+      {options.defines, options.includeDirectories, isCpp ? "CLC++" : options.openCLStandard,
+       options.buildFlags, options.announcesSubgroups},
+      options.target, options.indexWidth.value_or(options.target.defaultIndexWidth()),
+      read.warnings, &includes);
+  llvm::append_range(read.includes, includes);
+  if (module)
+    markDebugInfoTemporary(**module);
+  return module;
+}
+
+void keepError(const llvm::DiagnosticInfo *info, void *message) {
+  llvm::raw_string_ostream stream(*static_cast<std::string *>(message));
+  llvm::DiagnosticPrinterRawOStream printer(stream);
+  if (info->getSeverity() == llvm::DS_Error)
+    info->print(printer);
+}
+
+Result<std::unique_ptr<llvm::Module>> readAndLink(llvm::LLVMContext &context,
+                                                  std::span<const Source> sources,
+                                                  const CompileOptions &options, Compiled &read) {
+  if (sources.empty())
+    return Diagnostic{"there is no input"};
+  Result<std::unique_ptr<llvm::Module>> all = readModule(context, sources.front(), options, read);
+  for (const Source &source : sources.subspan(all ? 1 : sources.size())) {
+    Result<std::unique_ptr<llvm::Module>> module = readModule(context, source, options, read);
+    if (!module)
+      return module;
+    if ((*module)->getDataLayout().getPointerSize() != (*all)->getDataLayout().getPointerSize())
+      return Diagnostic{"cannot link it: its pointers have another width than those of " +
+                            sources.front().path,
+                        {source.path}};
+    std::string message;
+    context.setDiagnosticHandlerCallBack(keepError, &message);
+    const bool hasFailed = llvm::Linker::linkModules(**all, std::move(*module));
+    context.setDiagnosticHandlerCallBack(nullptr);
+    if (hasFailed)
+      return Diagnostic{"cannot link it: " + message, {source.path}};
+  }
+  return all;
+}
+
+Result<Compiled> compileThroughLlvm(std::span<const Source> sources, const CompileOptions &options,
                                     Report *report) {
   llvm::LLVMContext context;
-  std::vector<Diagnostic> warnings;
-  std::vector<std::string> includes;
-  const bool isCpp =
-      source.path.ends_with(".clcpp") && !options.openCLStandard.starts_with("CLC++");
-  const auto module = compileOpenCLC(
-      context, source.path, source.contents,
-      {options.defines, options.includeDirectories, isCpp ? "CLC++" : options.openCLStandard,
-       options.buildFlags},
-      options.target, options.indexWidth.value_or(options.target.defaultIndexWidth()), warnings,
-      &includes);
+  Compiled read;
+  const auto module = readAndLink(context, sources, options, read);
   if (!module)
     return module.error();
-  markDebugInfoTemporary(**module);
-  Result<Compiled> compiled = compileModule(
-      **module, options,
-      options.optimize.value_or(!llvm::is_contained(options.buildFlags, "-cl-opt-disable")),
-      report);
+  const bool isUsuallyOptimized =
+      std::ranges::count(sources, Language::OpenCLC, &Source::language) != 0 &&
+      !llvm::is_contained(options.buildFlags, "-cl-opt-disable");
+  Result<Compiled> compiled =
+      compileModule(**module, options, options.optimize.value_or(isUsuallyOptimized), report);
   if (!compiled)
     return compiled;
-  compiled->warnings.insert(compiled->warnings.begin(), warnings.begin(), warnings.end());
-  compiled->includes = includes;
+  compiled->warnings.insert(compiled->warnings.begin(), read.warnings.begin(), read.warnings.end());
+  compiled->includes = read.includes;
   return compiled;
 }
 
-Result<Compiled> compileFromLlvmIr(const Source &source, const CompileOptions &options,
-                                   Report *report) {
-  llvm::LLVMContext context;
-  const auto module = readLlvmIr(context, source);
-  if (!module)
-    return module.error();
-  return compileModule(**module, options, options.optimize.value_or(false), report);
-}
-
 Result<Compiled> route(const Source &given, const CompileOptions &options, Report *report) {
-  const Result<Source> checked = checkFormat(given);
-  if (!checked)
-    return checked.error();
-  const Source &source = *checked;
-  if (source.language == Language::LlvmIr || source.language == Language::Mlir)
-    if (const Status status = checkNesting(source); !status)
-      return status.error();
-  switch (source.language) {
-  case Language::Mlir:
-    return compileFromMlir(source, options, report);
-  case Language::Spirv:
-  case Language::SpirvAssembly:
-    return compileFromSpirv(source, options, report);
-  case Language::OpenCLC:
-    return compileFromOpenCLC(source, options, report);
-  case Language::LlvmIr:
-    break;
-  }
-  return compileFromLlvmIr(source, options, report);
+  if (given.language == Language::OpenCLC || given.language == Language::LlvmIr)
+    return compileThroughLlvm({&given, 1}, options, report);
+  const Result<Source> source = check(given);
+  if (!source)
+    return source.error();
+  return isSpirv(source->language) ? compileFromSpirv(*source, options, report)
+                                   : compileFromMlir(*source, options, report);
 }
 
 } // namespace
@@ -90,6 +129,21 @@ Result<Compiled> compile(const Source &source, const CompileOptions &options) {
   if (options.outputKind == OutputKind::LlvmIr && isSpirv(source.language))
     return Diagnostic{"--emit llvm does not apply to a SPIR-V input", {source.path}};
   return route(source, options, nullptr);
+}
+
+Result<Compiled> compileTogether(std::span<const Source> sources, const CompileOptions &options) {
+  return compileThroughLlvm(sources, options, nullptr);
+}
+
+Result<Compiled> linkToBitcode(std::span<const Source> sources, const CompileOptions &options) {
+  llvm::LLVMContext context;
+  Compiled linked;
+  const auto module = readAndLink(context, sources, options, linked);
+  if (!module)
+    return module.error();
+  llvm::raw_string_ostream stream(linked.output);
+  llvm::WriteBitcodeToFile(**module, stream);
+  return linked;
 }
 
 std::optional<Report> makeReport(const Source &source, const CompileOptions &options) {

@@ -14,6 +14,7 @@
 #include "spvfit/SPIRV/Parse.h"
 #include "spvfit/SPIRV/Tools.h"
 #include "spvfit/Vulkan/Writer.h"
+#include "LLVM/ForVulkan/Tables.h"
 #include "LLVM/Warning.h"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -49,13 +50,40 @@ Status verify(const Module &module, const char *suspect) {
   return Success{};
 }
 
-void dropOtherKernels(Module &module, StringRef name) {
+/// The others become plain functions, since the chosen one may call them, and go if it does not.
+Status dropOtherKernels(Module &module, StringRef name) {
+  if (name.empty())
+    return Success{};
   const Function *wanted = module.getFunction(name);
-  if (wanted == nullptr || !isKernel(*wanted))
-    return;
-  for (Function &function : make_early_inc_range(module))
-    if (isKernel(function) && &function != wanted && function.use_empty())
-      function.eraseFromParent();
+  if (wanted == nullptr || !isKernel(*wanted)) {
+    std::string names;
+    for (const Function &kernel : make_filter_range(module, isKernel))
+      names += " " + kernel.getName().str();
+    return Diagnostic{"choose a kernel with --kernel; the module has:" + names};
+  }
+  for (Function &function : make_filter_range(module, isKernel))
+    if (&function != wanted) {
+      function.setCallingConv(CallingConv::SPIR_FUNC);
+      for (User *user : function.users())
+        if (auto *call = dyn_cast<CallInst>(user))
+          call->setCallingConv(CallingConv::SPIR_FUNC);
+    }
+  internalize(module);
+  runPipeline(module, "globaldce");
+  return Success{};
+}
+
+/// Only those that are one instruction of the device's: the others would be formulas of it.
+void allowNativeBuiltins(Module &module, ArrayRef<std::string> names) {
+  constexpr auto instructions = std::to_array<StringRef>(
+      {"acos", "asin", "atan", "atan2", "cos", "cosh", "exp", "exp2", "fma", "log", "log2", "rsqrt",
+       "sin", "sinh", "sqrt", "tan", "tanh"});
+  for (Function &function : module)
+    if (const std::string name = names.empty() ? "" : sourceName(function);
+        function.isDeclaration() && is_contained(names, name) && is_contained(instructions, name))
+      for (User *user : function.users())
+        if (isa<CallInst>(user) && isa<FPMathOperator>(user))
+          cast<CallInst>(user)->setHasApproxFunc(true);
 }
 
 /// Each completes the sentence "kernel 'k' ...".
@@ -94,13 +122,13 @@ void collectWarning(const DiagnosticInfo *info, void *warnings) {
     static_cast<std::vector<Diagnostic> *>(warnings)->push_back(warning->diagnostic);
 }
 
-Result<Reflection> legalize(Module &module, const Target &target,
+Result<Reflection> legalize(Module &module, const Target &target, const InterfaceOptions &interface,
                             std::vector<Diagnostic> &warnings) {
   module.getContext().setDiagnosticHandlerCallBack(collectWarning, &warnings);
   const scope_exit forget([&] { module.getContext().setDiagnosticHandlerCallBack(nullptr); });
   switch (target.api()) {
   case Api::Vulkan:
-    return legalizeForVulkan(module, target);
+    return legalizeForVulkan(module, target, interface);
   case Api::OpenCL:
     break;
   }
@@ -138,13 +166,17 @@ void markDebugInfoTemporary(Module &module) { module.getOrInsertNamedMetadata(te
 Result<Compiled> compileModule(Module &module, const CompileOptions &options, bool shouldOptimize,
                                Report *report) {
 
-  dropOtherKernels(module, options.onlyKernel);
+  if (Status status = dropOtherKernels(module, options.onlyKernel); !status)
+    return status.error();
+  allowNativeBuiltins(module, options.nativeBuiltins);
   if (Status status = checkInput(module); !status)
     return status.error();
   if (none_of(module, isKernel))
     return Diagnostic{"there is no kernel; mark one with 'kernel' or 'spir_kernel'",
                       {module.getModuleIdentifier()}};
-  lowerOpenCLBuiltins(module, options.target, options.globalOffset);
+  InterfaceOptions interface = options.interface;
+  interface.globalOffset = options.globalOffset;
+  lowerOpenCLBuiltinsFor(module, options.target, interface);
   if (Status status = verify(module, "lowering the builtins failed, which is a fault in spvfit");
       !status)
     return status.error();
@@ -159,8 +191,11 @@ Result<Compiled> compileModule(Module &module, const CompileOptions &options, bo
 
   if (report != nullptr && report->entries.empty())
     survey(module, *report);
+  if (report != nullptr && !interface.hasTableBuffer && options.target.traits().hasDescriptors)
+    for (const GlobalVariable &table : make_filter_range(module.globals(), suitsTableBuffer))
+      report->privateTableBytes += module.getDataLayout().getTypeAllocSize(table.getValueType());
   std::vector<Diagnostic> warnings;
-  const Result<Reflection> reflection = legalize(module, options.target, warnings);
+  const Result<Reflection> reflection = legalize(module, options.target, interface, warnings);
   if (!reflection)
     return reflection.error();
   if (report != nullptr) {

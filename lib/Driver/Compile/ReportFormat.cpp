@@ -138,6 +138,10 @@ std::string formatReportAsText(const std::string &input, const Report &report) {
               : (report.isCounted ? "removed " : "refused; it needs ") + describeNeeds(report))
       << '\n';
 
+  if (report.privateTableBytes != 0)
+    out << "Tables: each invocation has its own copy of " << report.privateTableBytes
+        << " constant bytes. With --table-buffer they share one.\n";
+
   std::vector<Row> rows{{"Cost", "Where", "Operation", "Type", "Needs", "Note"}};
   uint64_t operations = 0;
   uint64_t free = 0;
@@ -170,6 +174,8 @@ std::string formatReportAsJson(const std::string &input, const Report &report) {
        }))}};
   if (report.isCounted)
     object["instructions"] = report.total().instructions;
+  if (report.privateTableBytes != 0)
+    object["privateTableBytes"] = report.privateTableBytes;
   return formatv("{0}", json::Value(std::move(object)));
 }
 

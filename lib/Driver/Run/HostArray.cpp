@@ -108,6 +108,22 @@ std::string formatElement(const APInt &bits, ElementType type) {
   return {text.data(), end.ptr};
 }
 
+/// The count may be a shape, such as 8x8x4.
+Result<HostArray> generateShaped(llvm::StringRef text, bool counts, ElementType type) {
+  std::vector<uint64_t> shape;
+  uint64_t total = 1;
+  for (llvm::StringRef axis : llvm::split(text, 'x')) {
+    if (!text.contains('x') || text.starts_with("0x") ||
+        axis.getAsInteger(10, shape.emplace_back()))
+      return generate(text, counts, type);
+    total = llvm::SaturatingMultiply(total, shape.back());
+  }
+  Result<HostArray> array = generate(std::to_string(total), counts, type);
+  if (array)
+    array->shape = shape;
+  return array;
+}
+
 } // namespace
 
 std::optional<ElementType> ElementType::parse(std::string_view name) {
@@ -148,9 +164,9 @@ Result<HostArray> parseHostArray(std::string_view text, std::optional<ElementTyp
     return Diagnostic{"the source does not give the element type; name one, as in u32:" +
                       rest.str()};
   if (rest.consume_front("zeros:"))
-    return generate(rest, false, *type);
+    return generateShaped(rest, false, *type);
   if (rest.consume_front("iota:"))
-    return generate(rest, true, *type);
+    return generateShaped(rest, true, *type);
   return parseLiterals(rest, *type);
 }
 

@@ -3,6 +3,7 @@
 #include "spvfit/Driver/Launch.h"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
 namespace spvfit {
@@ -43,8 +44,9 @@ Status bind(Dispatch &dispatch, const KernelInfo &kernel, const ArgumentInfo &ar
             Bytes bytes) {
   const std::string subject =
       "argument '" + argument.name + "' has " + std::to_string(bytes.size()) + " bytes";
-  if (argument.kind == ArgumentKind::Buffer) {
-    if (kernel.maxBufferBytes && bytes.size() > *kernel.maxBufferBytes)
+  if (argument.hasBinding()) {
+    if (argument.kind == ArgumentKind::Buffer && kernel.maxBufferBytes &&
+        bytes.size() > *kernel.maxBufferBytes)
       return Diagnostic{subject + ", but the kernel can address only " +
                         std::to_string(*kernel.maxBufferBytes)};
     // A finished shader may leave gaps between its bindings.
@@ -64,6 +66,49 @@ Status bind(Dispatch &dispatch, const KernelInfo &kernel, const ArgumentInfo &ar
     dispatch.specialization[argument.specId] =
         std::max(divideCeil(static_cast<unsigned>(bytes.size()), argument.size), 1U);
   return Success{};
+}
+
+void pushWord(Dispatch &dispatch, uint32_t offset, uint32_t word) {
+  std::memcpy(&dispatch.pushConstants[offset], &word, sizeof word);
+}
+
+/// For an argument that has been bound.
+Status describeHandle(Dispatch &dispatch, const ArgumentInfo &argument, const Texels *texels) {
+  Bytes &bytes = dispatch.buffers[argument.binding];
+  Descriptor &descriptor =
+      dispatch.descriptors[argument.binding] = {0, argument.binding, argument.kind, argument.image};
+  if (argument.kind == ArgumentKind::Sampler) {
+    bytes.resize(sizeof(uint32_t));
+    if (argument.flagsOffset) {
+      pushWord(dispatch, *argument.flagsOffset, bytes[0]);
+      bytes[0] |= NormalizedCoordinates;
+    }
+    return Success{};
+  }
+  if (texels == nullptr ||
+      bytes.size() != std::accumulate(texels->extent.begin(), texels->extent.end(),
+                                      uint64_t{texels->bytesPerTexel()} * texels->numLayers,
+                                      std::multiplies()))
+    return Diagnostic{"argument '" + argument.name +
+                      "' is an image, and needs texels that fill its bytes"};
+  descriptor.texels = *texels;
+  if (argument.formatOffset) {
+    pushWord(dispatch, *argument.formatOffset, texels->channelOrder());
+    pushWord(dispatch, *argument.formatOffset + 4, static_cast<uint32_t>(texels->type));
+  }
+  return Success{};
+}
+
+void bindModuleResources(Dispatch &dispatch, const Reflection &reflection) {
+  auto append = [&](Descriptor descriptor, Bytes bytes) {
+    dispatch.descriptors[dispatch.buffers.size()] = descriptor;
+    dispatch.buffers.push_back(std::move(bytes));
+  };
+  for (uint32_t binding = 0; binding < reflection.literalSamplers.size(); ++binding)
+    append({reflection.samplerSet, binding, ArgumentKind::Sampler},
+           {static_cast<uint8_t>(reflection.literalSamplers[binding]), 0, 0, 0});
+  if (!reflection.tables.empty())
+    append({reflection.tableSet, 0}, reflection.tables);
 }
 
 } // namespace
@@ -94,12 +139,21 @@ Result<Dispatch> prepareDispatch(const Compiled &compiled, const KernelInfo &ker
   if (compiled.reflection.specializesWorkDimensions)
     dispatch.specialization[workDimensionsSpecId] = dispatch.dimensions;
 
-  dispatch.pushConstants.resize(kernel.valueBytes);
-  for (size_t i = 0; i < kernel.arguments.size(); ++i)
-    if (Status status = bind(dispatch, kernel, kernel.arguments[i], launch.arguments[i]); !status)
+  dispatch.pushConstants.resize(std::max(kernel.valueBytes, kernel.headerBytes));
+  for (size_t i = 0; i < kernel.arguments.size(); ++i) {
+    const ArgumentInfo &argument = kernel.arguments[i];
+    Status status = bind(dispatch, kernel, argument, launch.arguments[i]);
+    if (status && argument.hasBinding() && argument.kind != ArgumentKind::Buffer)
+      status = describeHandle(dispatch, argument,
+                              launch.images.contains(i) ? &launch.images.at(i) : nullptr);
+    if (!status)
       return status.error();
+  }
   if (kernel.valueBinding)
-    dispatch.buffers.push_back(std::exchange(dispatch.pushConstants, {}));
+    dispatch.buffers.push_back(dispatch.pushConstants);
+  dispatch.pushConstants.resize(kernel.pushConstantBytes());
+  bindModuleResources(dispatch, compiled.reflection);
+  dispatch.subgroupSize = kernel.requiredSubgroupSize.value_or(0);
   return dispatch;
 }
 

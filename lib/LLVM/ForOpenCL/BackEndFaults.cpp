@@ -5,6 +5,7 @@
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/LLVM/Signature.h"
+#include "spvfit/SPIRV/Tools.h"
 #include "LLVM/Stages.h"
 #include "LLVM/Types.h"
 
@@ -79,29 +80,73 @@ void alignByHand(IRBuilderBase &builder, AllocaInst &allocation) {
           builder.CreatePtrAdd(room, builder.CreateAnd(builder.CreateNeg(address), alignment - 1)));
 }
 
-/// With the call's arguments, and a result that is cut to the call's.
-void callBuiltin(IRBuilderBase &builder, CallInst &call, StringRef name, Type *result) {
+/// With a result that is cut to the call's.
+void callBuiltin(IRBuilderBase &builder, CallInst &call, StringRef name, Type *result,
+                 ArrayRef<Value *> arguments) {
   const Function *own = call.getCalledFunction();
   FunctionCallee builtin = call.getModule()->getOrInsertFunction(
-      name, FunctionType::get(result, own->getFunctionType()->params(), false),
+      name,
+      FunctionType::get(result, map_to_vector(arguments, std::mem_fn(&Value::getType)), false),
       own->getAttributes());
   if (auto *function = dyn_cast<Function>(builtin.getCallee()))
     function->setCallingConv(CallingConv::SPIR_FUNC);
-  CallInst *replacement = builder.CreateCall(builtin, SmallVector<Value *>(call.args()));
+  CallInst *replacement = builder.CreateCall(builtin, arguments);
   replacement->setCallingConv(CallingConv::SPIR_FUNC);
   replace(call, builder.CreateTrunc(replacement, call.getType()));
 }
 
+/// As a function that is named for its instruction.
+void adaptGroupCall(IRBuilderBase &builder, CallInst &call) {
+  const GroupInstruction instruction = groupInstructionOf(call);
+  SmallVector<Value *> arguments{builder.getInt32(spv::ScopeSubgroup)};
+  if (instruction.extent)
+    arguments.push_back(builder.getInt32(*instruction.extent));
+  append_range(arguments, instruction.operands);
+  const std::string name =
+      "__spirv_" + spirv::opcodeName(static_cast<spv::Op>(instruction.opcode)).substr(2);
+  std::string mangled = "_Z" + std::to_string(name.size()) + name;
+  for (const Value *argument : arguments)
+    mangled += StringSwitch<const char *>(typeName(*argument->getType()))
+                   .Case("i1", "b")
+                   .Case("i8", "c")
+                   .Case("i16", "s")
+                   .Case("i64", "l")
+                   .Case("half", "Dh")
+                   .Case("float", "f")
+                   .Case("double", "d")
+                   .Default("i");
+  callBuiltin(builder, call, mangled, call.getType(), arguments);
+}
+
+const char *queryName(uint32_t builtin) {
+  switch (builtin) {
+  case spv::BuiltInSubgroupLocalInvocationId:
+    return "_Z22get_sub_group_local_idv";
+  case spv::BuiltInSubgroupId:
+    return "_Z16get_sub_group_idv";
+  case spv::BuiltInNumSubgroups:
+    return "_Z18get_num_sub_groupsv";
+  default:
+    return "_Z22get_max_sub_group_sizev";
+  }
+}
+
 Status adaptDeviceCall(IRBuilderBase &builder, CallInst &call, DeviceCall what) {
+  const SmallVector<Value *> arguments(call.args());
   Type *size = call.getDataLayout().getIntPtrType(call.getContext());
   if (what == DeviceCall::MulHigh)
-    callBuiltin(builder, call, "_Z6mul_hijj", call.getType());
+    callBuiltin(builder, call, "_Z6mul_hijj", call.getType(), arguments);
   else if (what == DeviceCall::LocalId)
-    callBuiltin(builder, call, "_Z12get_local_idj", size);
+    callBuiltin(builder, call, "_Z12get_local_idj", size, arguments);
   else if (what == DeviceCall::GroupSize)
-    callBuiltin(builder, call, "_Z14get_local_sizej", size);
+    callBuiltin(builder, call, "_Z14get_local_sizej", size, arguments);
   else if (what == DeviceCall::Barrier)
-    callBuiltin(builder, call, "_Z7barrierj", call.getType());
+    callBuiltin(builder, call, "_Z7barrierj", call.getType(), arguments);
+  else if (what == DeviceCall::SubgroupQuery)
+    callBuiltin(builder, call, queryName(immediateOf(call, 0)), call.getType(), {});
+  else if (is_contained(
+               {DeviceCall::Subgroup, DeviceCall::SubgroupScan, DeviceCall::SubgroupBallot}, what))
+    adaptGroupCall(builder, call);
   else
     return refuse(call, "spvfit has this operation only for Vulkan");
   return Success{};
@@ -170,7 +215,8 @@ Status adapt(Instruction &instruction) {
     pointAtFirstCharacter(builder, *call);
   else if (call != nullptr &&
            call->getIntrinsicID() == Intrinsic::exp10) // Unknown to the back end.
-    callBuiltin(builder, *call, mangleFloatBuiltin("exp10", *call->getType()), call->getType());
+    callBuiltin(builder, *call, mangleFloatBuiltin("exp10", *call->getType()), call->getType(),
+                call->getArgOperand(0));
   else if (const std::optional<DeviceCall> what = deviceCallOf(instruction))
     return adaptDeviceCall(builder, cast<CallInst>(instruction), *what);
   return Success{};

@@ -178,8 +178,9 @@ Result<Reflection> legalizeForOpenCL(Module &module, const Target &target) {
       "function(lower-constant-intrinsics,scalarize-masked-mem-intrin,unreachableblockelim)");
 
   const std::vector<Function *> functions = definitionsIn(module);
-  if (Status status = checkGrowth(functions, target, SmallPtrSet<const Function *, 1>()); !status)
-    return status.error();
+  if (const auto sizes = estimateSizes(functions, target, SmallPtrSet<const Function *, 1>());
+      !sizes)
+    return sizes.error();
   if (Status status = prepareFunctions(functions, target); !status)
     return status.error();
   const FunctionMap twins = declareTwins(functions, target);

@@ -5,6 +5,8 @@
 
 #include "HostPointers.h"
 
+#include "Specialize.h"
+
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "LLVM/Decode.h"
 #include "LLVM/Types.h"
@@ -26,9 +28,11 @@ SmallVector<Value *> sourcesOf(Instruction &instruction) {
     return {instruction.getOperand(0)};
   if (isa<SelectInst>(instruction))
     return {instruction.getOperand(1), instruction.getOperand(2)};
-  if (isa<CmpInst>(instruction) || instruction.isTerminator())
+  if (isa<CmpInst>(instruction) || instruction.isTerminator() || offsetUnitOf(instruction))
     return {};
   SmallVector<Value *> sources(valueOperands(instruction));
+  if (takesRoots(instruction))
+    erase_if(sources, [](const Value *source) { return source->getType()->isPointerTy(); });
   if (const Value *pointer = accessedPointer(instruction))
     sources.erase(isa<StoreInst>(instruction) ? find(drop_begin(sources), pointer)
                                               : sources.begin());
@@ -63,14 +67,19 @@ public:
       Instruction &instruction = *work.pop_back_val();
       bool inherits = any_of(sourcesOf(instruction),
                              [&](const Value *source) { return found.contains(source); });
-      if (const Value *place = accessedPointer(instruction)) {
-        inherits &= !rules.needsCertainStores || pointers.rootsOf(place).size() == 1;
-        for (const Root *root : pointers.rootsOf(place))
-          if (inherits && holders.insert(root).second)
-            append_range(work, root->accesses);
-        inherits = any_of(pointers.rootsOf(place),
-                          [&](const Root *root) { return holders.contains(root); });
-      }
+      const SmallVector<const Root *> roots = rootsReachedBy(instruction);
+      auto holds = [&](const Root *root) { return holders.contains(root); };
+      if (takesRoots(instruction)) // It may copy from any of them to any other.
+        inherits |= any_of(roots, holds);
+      else if (accessedPointer(instruction) != nullptr)
+        inherits &= !rules.needsCertainStores || roots.size() == 1;
+      for (const Root *root : roots)
+        if (inherits && holders.insert(root).second) {
+          append_range(work, root->accesses);
+          append_range(work, root->calls);
+        }
+      if (accessedPointer(instruction) != nullptr)
+        inherits = any_of(roots, holds);
       if ((rules.starts(instruction) || (inherits && rules.continues(instruction, found))) &&
           found.insert(&instruction).second)
         for (User *user : instruction.users())
@@ -80,6 +89,14 @@ public:
   }
 
 private:
+  SmallVector<const Root *> rootsReachedBy(Instruction &instruction) const {
+    SmallVector<const Root *> roots(pointers.rootsOf(accessedPointer(instruction)));
+    if (takesRoots(instruction))
+      for (const Value *argument : instruction.operand_values())
+        append_range(roots, pointers.rootsOf(argument));
+    return roots;
+  }
+
   Function &function;
   PointerAnalysis &pointers;
 };

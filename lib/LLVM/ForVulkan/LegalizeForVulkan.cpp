@@ -3,9 +3,12 @@
 // The module-level steps for Vulkan.
 
 #include "MemoryLayout.h"
+#include "Specialize.h"
+#include "Tables.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Passes.h"
 #include "LLVM/Legalize/FunctionLegalizer.h"
+#include "LLVM/Prepare/Inline.h"
 #include "LLVM/Stages.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -24,20 +27,95 @@ std::optional<uint32_t> bufferLimitOf(const Function &kernel, MemoryLayout &memo
   return std::nullopt;
 }
 
+/// clspv's reflection has the tables as one string of hexadecimal digits, within one instruction.
+constexpr uint64_t maxClspvTableBytes = 131000;
+
+SmallVector<CallInst *> rangeCallsIn(Module &module) {
+  SmallVector<CallInst *> calls;
+  for (Function &function : module)
+    for (User *user : function.isDeclaration()
+                          ? function.users()
+                          : make_range(function.user_end(), function.user_end()))
+      if (deviceCallOf(*user) == DeviceCall::Range)
+        calls.push_back(cast<CallInst>(user));
+  return calls;
+}
+
+/// Only the items that some kernel reads take room.
+std::map<RangeItem, uint32_t> layOutRange(Module &module) {
+  std::map<RangeItem, uint32_t> offsets;
+  for (const CallInst *call : rangeCallsIn(module))
+    offsets.try_emplace(static_cast<RangeItem>(immediateOf(*call, 0)));
+  for (auto [position, item] : enumerate(offsets))
+    item.second = position * rangeItemBytes;
+  return offsets;
+}
+
+void lowerRange(Module &module, const std::map<RangeItem, uint32_t> &offsets) {
+  for (CallInst *call : rangeCallsIn(module)) {
+    IRBuilder<> builder(call);
+    const uint32_t offset =
+        offsets.at(static_cast<RangeItem>(immediateOf(*call, 0))) + 4 * immediateOf(*call, 1);
+    call->replaceAllUsesWith(createDeviceCall(builder, DeviceCall::PushConstant, call->getType(),
+                                              builder.getInt32(offset)));
+    call->eraseFromParent();
+  }
+}
+
+/// A set that would be empty takes no number.
+void numberSets(Reflection &reflection, const InterfaceOptions &interface) {
+  const uint32_t samplerSets = reflection.literalSamplers.empty() ? 0 : 1;
+  reflection.argumentSet = interface.followsClspv ? samplerSets : 0;
+  reflection.samplerSet = interface.followsClspv ? 0 : 1;
+  reflection.tableSet = 1 + samplerSets;
+}
+
+void noteUnusedBuffers(const Function &kernel, KernelInfo &info) {
+  const Argument *parameter = kernel.arg_begin();
+  for (ArgumentInfo &argument : info.arguments)
+    if (argument.kind == ArgumentKind::Buffer)
+      argument.isUsed = !(parameter++)->use_empty();
+    else if (argument.kind == ArgumentKind::Local)
+      ++parameter;
+}
+
+/// Gives each kernel its interface, and each function its roots.
+Result<Reflection> bindToInterface(Module &module, const Target &target,
+                                   const InterfaceOptions &interface) {
+  keepOnlyKernels(module);
+  if (Status status = inlineCalledKernels(module, target); !status)
+    return status.error();
+  const std::map<RangeItem, uint32_t> range = layOutRange(module);
+  Result<Reflection> reflection =
+      adaptKernels(module, target, applyInterface, interface, range.size() * rangeItemBytes);
+  if (!reflection)
+    return reflection;
+  reflection->rangeOffsets = range;
+  reflection->hasPartialGroups = interface.pushesRegions;
+  reflection->specializesWorkgroupSize =
+      interface.pushesRegions || any_of(reflection->kernels, [](const KernelInfo &kernel) {
+        return !kernel.requiredWorkgroupSize;
+      });
+  if (interface.hasTableBuffer)
+    reflection->tables =
+        moveTablesToBuffer(module, interface.followsClspv ? maxClspvTableBytes : INT32_MAX);
+  if (Status status = specializeFunctions(module, target); !status)
+    return status.error();
+  lowerRange(module, range);
+  return reflection;
+}
+
 } // namespace
 
-Result<Reflection> legalizeForVulkan(Module &module, const Target &target) {
+Result<Reflection> legalizeForVulkan(Module &module, const Target &target,
+                                     const InterfaceOptions &interface) {
   // Only what a kernel reaches can be legalized, and all else is dropped.
   if (none_of(module, isKernel) && !all_of(module, std::mem_fn(&Function::isDeclaration)))
     return Diagnostic{"there is no kernel; mark one with 'kernel' or 'spir_kernel'",
                       {module.getModuleIdentifier()}};
-  if (Status status = inlinePointerFunctions(module, target); !status)
-    return status.error();
-  Result<Reflection> reflection = adaptKernels(module, target, applyInterface);
+  Result<Reflection> reflection = bindToInterface(module, target, interface);
   if (!reflection)
     return reflection;
-  reflection->specializesWorkgroupSize = any_of(
-      reflection->kernels, [](const KernelInfo &kernel) { return !kernel.requiredWorkgroupSize; });
   runPipeline(module, "globaldce,function(lower-constant-intrinsics,scalarize-masked-mem-intrin,"
                       "unreachableblockelim,sroa,adce,unreachableblockelim,"
                       // Neighbouring accesses become one, which may cover whole words.
@@ -46,6 +124,13 @@ Result<Reflection> legalizeForVulkan(Module &module, const Target &target) {
   const Result<std::vector<Function *>> functions = functionsBottomUp(module);
   if (!functions)
     return functions.error();
+  for (KernelInfo &kernel : reflection->kernels)
+    for (ArgumentInfo &argument : kernel.arguments)
+      argument.isUsed = !argument.hasBinding();
+  for (Function *function : *functions)
+    if (Status status = lowerImages(*function, *reflection); !status)
+      return status.error();
+  numberSets(*reflection, interface);
   if (Status status = prepareFunctions(*functions, target); !status)
     return status.error();
 
@@ -62,6 +147,8 @@ Result<Reflection> legalizeForVulkan(Module &module, const Target &target) {
   for (KernelInfo &kernel : reflection->kernels)
     kernel.maxBufferBytes = bufferLimitOf(*module.getFunction(kernel.name), memory);
   replaceByTwins(module, *functions, twins);
+  for (KernelInfo &kernel : reflection->kernels)
+    noteUnusedBuffers(*module.getFunction(kernel.name), kernel);
   return reflection;
 }
 

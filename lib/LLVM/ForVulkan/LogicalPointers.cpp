@@ -5,6 +5,7 @@
 
 #include "HostPointers.h"
 #include "MemoryLayout.h"
+#include "Specialize.h"
 #include "spvfit/Core/Recipes.h"
 #include "spvfit/LLVM/Diagnostics.h"
 #include "LLVM/Decode.h"
@@ -40,6 +41,12 @@ protected:
     return inUnits(value, user != nullptr ? pointers.unitOf(user) : 1);
   }
 
+  Parts argumentFor(Value *value) override {
+    if (!value->getType()->isPointerTy())
+      return FunctionLegalizer::argumentFor(value);
+    return {pointers.rootsOf(value).front()->replacement};
+  }
+
   Result<bool> visitPointerInstruction(Instruction &instruction) override {
     if (any_of(valueOperands(instruction),
                [](const Use &use) { return isa<Function, BlockAddress>(use); }))
@@ -54,6 +61,8 @@ protected:
     else if (isa<ICmpInst>(instruction) &&
              instruction.getOperand(0)->getType()->isPtrOrPtrVectorTy())
       visitComparison(cast<ICmpInst>(instruction));
+    else if (const std::optional<unsigned> unit = offsetUnitOf(instruction))
+      visitOffset(instruction, *unit);
     else if (isa<AddrSpaceCastInst>(instruction))
       values.define(&instruction, operandFor(&instruction, instruction.getOperand(0)));
     else
@@ -133,6 +142,12 @@ private:
     for (Integer &pointer : result)
       add(pointer, graph.word(scaled(sum.constant)));
     defineLanes(gep, result);
+  }
+
+  void visitOffset(Instruction &call, unsigned unit) {
+    const unsigned known = std::min(unit, pointers.unitOf(call.getOperand(0)));
+    const Node offset = offsetIn(inUnits(call.getOperand(0), known).front().lanes.front());
+    defineLanes(call, {Integer(shiftRightSigned(offset, Log2_32(unit / known)))});
   }
 
   void visitComparison(ICmpInst &compare) {

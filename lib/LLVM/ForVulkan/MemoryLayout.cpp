@@ -2,6 +2,9 @@
 
 #include "MemoryLayout.h"
 
+#include "Specialize.h"
+#include "Tables.h"
+
 #include "Core/Memory/WordWrites.h"
 #include "spvfit/Core/Limits.h"
 #include "spvfit/Core/TypePlan.h"
@@ -18,10 +21,14 @@ using namespace llvm;
 namespace spvfit {
 namespace {
 
-bool isInInitializer(const Value &value) {
-  return any_of(value.users(), [](const User *user) {
-    return isa<GlobalVariable>(user) || (isa<Constant>(user) && isInInitializer(*user));
-  });
+/// The roots that are one object, each in another function.
+using Alias = SmallVector<Root *, 1>;
+
+SmallVector<Instruction *> accessesOf(const Alias &alias) {
+  SmallVector<Instruction *> accesses;
+  for (const Root *root : alias)
+    append_range(accesses, root->accesses);
+  return accesses;
 }
 
 bool isMadeOfCells(const Instruction &access, unsigned bits) {
@@ -40,39 +47,43 @@ unsigned unitBitsOf(const Instruction &access) {
 
 /// Only a buffer can be seen through several types. Other memory has one: words,
 /// unless every access agrees on a native type that saves masking or a split.
-unsigned cellSizesOf(const Root &root, const Target &target) {
+unsigned cellSizesOf(const Root &root, ArrayRef<Instruction *> accesses, const Target &target) {
   if (root.storageClass == StorageClass::Buffer)
     return 32 | 64 | 128 | (target.hasStorage(StorageClass::Buffer, 8) ? 8 : 0) |
            (target.hasStorage(StorageClass::Buffer, 16) ? 16 : 0);
-  const bool isTable =
-      isa<GlobalVariable>(root.object) && root.storageClass == StorageClass::Private;
-  if (isTable || root.storageClass == StorageClass::PushConstant)
+  // A table and an array that is passed are seen by functions that do not know of each other.
+  const bool isShared = root.storageClass == StorageClass::Private &&
+                        (!isa<AllocaInst>(root.object) || !root.calls.empty());
+  if (isShared || root.storageClass == StorageClass::PushConstant)
     return hostWordBits;
-  const bool hasAtomics =
-      any_of(root.accesses, [](Instruction *access) { return access->isAtomic(); });
+  const bool hasAtomics = any_of(accesses, [](Instruction *access) { return access->isAtomic(); });
   for (unsigned bits : {8, 16, 64}) {
     const bool helps =
         bits == 64 ? hasAtomics && target.hasAtomic(root.storageClass, bits) : !hasAtomics;
     if (helps && target.hasStorage(root.storageClass, bits) &&
-        all_of(root.accesses, [&](Instruction *access) { return isMadeOfCells(*access, bits); }))
+        all_of(accesses, [&](Instruction *access) { return isMadeOfCells(*access, bits); }))
       return bits;
   }
   return hostWordBits;
 }
 
-void planStorage(Root &root, const Target &target) {
+void planStorage(const Alias &alias, const Target &target) {
+  const Root &root = *alias.front();
+  const SmallVector<Instruction *> accesses = accessesOf(alias);
   // A volatile or atomic load counts as a write: it expects one from elsewhere.
   const bool isShared =
       root.storageClass == StorageClass::Buffer || root.storageClass == StorageClass::Workgroup;
-  const bool changes = any_of(root.accesses, [](Instruction *access) {
+  const bool changes = any_of(accesses, [](Instruction *access) {
     return access->mayWriteToMemory() || access->isAtomic();
   });
-  root.storage = {cellSizesOf(root, target),
-                  isShared && changes ? Sharing::Contended : Sharing::Exclusive};
+  const Storage storage{cellSizesOf(root, accesses, target),
+                        isShared && changes ? Sharing::Contended : Sharing::Exclusive};
+  for (Root *each : alias)
+    each->storage = storage;
 }
 
-/// See WordWrites.h.
-void keepNeighboursInWords(PointerAnalysis &pointers) {
+/// See WordWrites.h. These are the roots of one kernel, and of the functions that are its own.
+void keepNeighboursInWords(ArrayRef<Root *> roots) {
   auto hasWordWrites = [](const Root &root) {
     return root.storageClass == StorageClass::Buffer &&
            any_of(root.accesses, [&](Instruction *access) {
@@ -82,12 +93,14 @@ void keepNeighboursInWords(PointerAnalysis &pointers) {
            });
   };
   SmallVector<const Root *> writers;
-  for (const Root &root : pointers.roots())
+  for (const Root &root : make_pointee_range(roots))
     if (hasWordWrites(root))
       writers.push_back(&root);
-  for (Root &root : pointers.roots())
-    if (root.storage.sharing == Sharing::Contended &&
-        any_of(writers, [&](const Root *writer) { return mayOverlap(root, *writer); }))
+  for (Root &root : make_pointee_range(roots))
+    if (root.storage.sharing == Sharing::Contended && any_of(writers, [&](const Root *writer) {
+          return kernelArgumentOf(*root.object) == kernelArgumentOf(*writer->object) ||
+                 mayOverlap(root, *writer);
+        }))
       root.storage.cellSizes = withoutNarrowCells(root.storage.cellSizes);
 }
 
@@ -119,13 +132,30 @@ MemoryLayout::MemoryLayout(Module &module, ArrayRef<Function *> functions, const
   for (GlobalVariable &variable : module.globals())
     if (isInInitializer(variable))
       storedGlobals.push_back(&variable);
+  // Kernels that share no function may see a global in different cells.
+  auto isInHelper = [](const User *user) {
+    return isa<Instruction>(user) && !isKernel(*cast<Instruction>(user)->getFunction());
+  };
+  DenseMap<std::pair<const Value *, const Function *>, Alias> aliases;
+  DenseMap<const Function *, SmallVector<Root *>> byKernel;
   for (Function *function : functions) {
     auto &analysis = analyses[function] =
         std::make_unique<PointerAnalysis>(*function, storedGlobals);
-    for (Root &root : analysis->roots())
-      planStorage(root, target);
-    keepNeighboursInWords(*analysis);
+    for (Root &root : analysis->roots()) {
+      if (const Argument *argument = kernelArgumentOf(*root.object)) {
+        aliases[{argument, nullptr}].push_back(&root);
+        byKernel[argument->getParent()].push_back(&root);
+      } else {
+        const bool isShared =
+            isa<GlobalVariable>(root.object) && any_of(root.object->users(), isInHelper);
+        aliases[{root.object, isShared ? nullptr : function}].push_back(&root);
+      }
+    }
   }
+  for (const Alias &alias : make_second_range(aliases))
+    planStorage(alias, target);
+  for (const auto &roots : make_second_range(byKernel))
+    keepNeighboursInWords(roots);
   assignTags();
 }
 
@@ -162,7 +192,8 @@ Result<Constant *> MemoryLayout::wordsOf(GlobalVariable &variable, ArrayType *ty
   if (!variable.getInitializer()->isNullValue() &&
       layout.getTypeAllocSize(type) > maxInitializedBytes)
     return Diagnostic{"its initializer is past SPIR-V's limit of " +
-                      std::to_string(maxInitializedBytes) + " bytes; pass it as a buffer"};
+                      std::to_string(maxInitializedBytes) +
+                      " bytes; pass it as a buffer, or use --table-buffer"};
   auto addressOf = [&](const Value &global, unsigned bits) -> std::optional<uint64_t> {
     const auto stored = find(storedGlobals, &global);
     if (stored == storedGlobals.end())
@@ -188,6 +219,10 @@ Result<GlobalVariable *> MemoryLayout::replaceGlobal(GlobalVariable &variable, A
 }
 
 Status MemoryLayout::createReplacement(Root &root, const Function &function, IRBuilderBase &entry) {
+  if (isTableBuffer(*root.object)) {
+    root.replacement = root.object;
+    return Success{};
+  }
   auto refusal = [&](const std::string &reason) {
     const std::string name =
         root.object->hasName() ? " '" + root.object->getName().str() + "'" : "";

@@ -3,6 +3,7 @@
 // The start of a kernel on Vulkan, which does what OpenCL's dispatch would have done.
 
 #include "spvfit/LLVM/DeviceCalls.h"
+#include "LLVM/Handles.h"
 #include "LLVM/Legalize/PointerAnalysis.h"
 #include "LLVM/Stages.h"
 
@@ -51,7 +52,10 @@ void applyInterface(Function &kernel, const KernelInfo &info) {
   builder.SetInsertPointPastAllocas(adapted);
   Argument *next = adapted->arg_begin();
   for (auto [argument, described] : zip(kernel.args(), info.arguments)) {
-    if (described.kind != ArgumentKind::Value) {
+    if (described.kind == ArgumentKind::Image || described.kind == ArgumentKind::Sampler) {
+      argument.replaceAllUsesWith(
+          createArgumentHandle(builder, argument.getType(), argument.getArgNo()));
+    } else if (described.kind != ArgumentKind::Value) {
       next->takeName(&argument);
       // A buffer starts with its first cell, whatever its address.
       if (described.kind == ArgumentKind::Buffer)

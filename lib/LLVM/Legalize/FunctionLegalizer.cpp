@@ -90,6 +90,9 @@ Status FunctionLegalizer::visit(Instruction &instruction) {
     visitAccess(instruction);
   else if (call != nullptr && twins.contains(call->getCalledFunction()))
     visitCall(*call);
+  else if (deviceCallOf(instruction) == DeviceCall::Subgroup ||
+           deviceCallOf(instruction) == DeviceCall::SubgroupScan)
+    return visitSubgroupCall(*call);
   else if (auto *phi = dyn_cast<PHINode>(&instruction))
     visitPhi(*phi);
   else if (isa<FenceInst>(instruction))
@@ -118,7 +121,7 @@ void FunctionLegalizer::completePhis() {
 void FunctionLegalizer::visitCall(CallInst &call) {
   Parts arguments;
   for (Value *argument : ArrayRef<Use>(call.arg_begin(), call.getFunctionType()->getNumParams()))
-    append_range(arguments, values.flatten(operand(argument)));
+    append_range(arguments, argumentFor(argument));
   Function *callee = twins.at(call.getCalledFunction());
   CallInst *legal = builder.CreateCall(callee, arguments);
   legal->setCallingConv(callee->getCallingConv());

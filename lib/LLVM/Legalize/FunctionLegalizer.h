@@ -34,6 +34,8 @@ protected:
   virtual Leaves operandFor(const llvm::Value * /*user*/, llvm::Value *value) {
     return values.get(value);
   }
+  /// What a call passes for the value.
+  virtual Parts argumentFor(llvm::Value *value) { return values.flatten(operand(value)); }
   /// Gets each instruction first, and returns whether it dealt with it.
   virtual Result<bool> visitPointerInstruction(llvm::Instruction &instruction) = 0;
   /// Runs `body` on the memory that the access reaches, and returns its result.
@@ -79,6 +81,9 @@ private:
   void visitLaneOperation(llvm::Instruction &instruction);
   void visitAggregateOperation(llvm::Instruction &instruction);
   void visitPointerCast(llvm::CastInst &cast);
+
+  // Subgroups.cpp
+  Status visitSubgroupCall(llvm::CallInst &call);
 
   // Accesses.cpp: loads, stores and atomics.
   void visitAccess(llvm::Instruction &access);

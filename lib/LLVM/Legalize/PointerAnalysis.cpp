@@ -6,6 +6,8 @@
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
 #include "LLVM/Decode.h"
+#include "LLVM/ForVulkan/Specialize.h"
+#include "LLVM/ForVulkan/Tables.h"
 #include "LLVM/Types.h"
 #include "LLVM/Warning.h"
 
@@ -29,7 +31,7 @@ bool isDecoder(const Instruction &instruction) {
 bool isEscape(const Use &use) {
   auto *user = cast<Instruction>(use.getUser());
   if (isa<PtrToIntInst, PtrToAddrInst, CallInst>(user))
-    return true;
+    return !offsetUnitOf(*user) && !takesRoots(*user);
   const unsigned addressOperand = isa<StoreInst>(user) ? 1 : 0;
   return accessedPointer(*user) != nullptr && use.getOperandNo() != addressOperand;
 }
@@ -91,6 +93,8 @@ StorageClass storageClassOf(const Value &object) {
   const auto *argument = dyn_cast<Argument>(&object);
   if (argument != nullptr && isKernel(*argument->getParent()) && !argument->hasByValAttr())
     return space == PushConstantSpace ? StorageClass::PushConstant : StorageClass::Buffer;
+  if (isTableBuffer(object))
+    return StorageClass::Buffer;
   return space == PrivateSpace || isa<GlobalVariable, AllocaInst>(object) ? StorageClass::Private
                                                                           : StorageClass::Buffer;
 }
@@ -218,6 +222,10 @@ void PointerAnalysis::findAccesses(Function &function) {
     for (Instruction &instruction : block) {
       if (deviceCallOf(instruction) == DeviceCall::Barrier)
         phases.addBarrier();
+      if (takesRoots(instruction))
+        for (const Value *argument : instruction.operand_values())
+          for (Root *root : rootsOf(argument))
+            root->calls.push_back(cast<CallInst>(&instruction));
       for (Root *root : rootsOf(accessedPointer(instruction)))
         countAccess(instruction, *root, phases);
     }

@@ -21,9 +21,11 @@ struct Root {
   /// A kernel argument, a global or an alloca.
   llvm::Value *object = nullptr;
   StorageClass storageClass = StorageClass::Private;
-  /// Its address is stored, passed to a call or turned into an integer somewhere.
+  /// Its address is stored, passed out of the module or turned into an integer somewhere.
   bool escapes = false;
   std::vector<llvm::Instruction *> accesses;
+  /// Those that pass it to a function.
+  std::vector<llvm::CallInst *> calls;
   AccessCensus census;
 
   // Decided once the whole module has been analyzed.

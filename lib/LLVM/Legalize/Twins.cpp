@@ -45,7 +45,8 @@ Function *declareTwin(Function &old, const Target &target) {
   SmallVector<Type *> parameters;
   SmallVector<AttributeSet> attributes;
   for (const Argument &argument : old.args()) {
-    if (isKernel(old) || isLegal(target, argument.getType())) {
+    // On Vulkan a pointer that is still a parameter is a root.
+    if (isKernel(old) || isLegal(target, argument.getType()) || argument.getType()->isPointerTy()) {
       parameters.push_back(argument.getType());
       attributes.push_back(keptAttributes(argument, target));
     } else {

@@ -7,6 +7,7 @@
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
 #include "LLVM/Decode.h"
+#include "LLVM/ForVulkan/Specialize.h"
 #include "LLVM/Stages.h"
 #include "LLVM/Types.h"
 
@@ -70,7 +71,15 @@ const Type *findUnknownType(const Type *type, const Target &target) {
 bool needsDeviceArithmetic(const Instruction &instruction) {
   const auto *call = dyn_cast<CallInst>(&instruction);
   return call != nullptr && call->getCalledFunction()->isDeclaration() &&
-         !isa<IntrinsicInst>(call) && !decodeOperation(*call);
+         !isa<IntrinsicInst>(call) && !deviceCallOf(*call);
+}
+
+bool isLeftToOpenCL(const Function &function) {
+  const std::string name = sourceName(function);
+  return name == "printf" ||
+         any_of(std::array{"_pipe", "__enqueue_kernel", "__get_kernel_", "get_default_queue",
+                           "ndrange_"},
+                [&](const char *part) { return StringRef(name).contains(part); });
 }
 
 Status checkOperation(const Instruction &instruction, const Target &target) {
@@ -80,9 +89,11 @@ Status checkOperation(const Instruction &instruction, const Target &target) {
       return refuse(instruction,
                     "SPIR-V has only plain calls to a named function of the same type");
     if (!target.traits().hasLinkage && callee->isDeclaration() && !isa<IntrinsicInst>(call) &&
-        !deviceCallOf(*call))
+        !deviceCallOf(*call) && !offsetUnitOf(*call))
       return refuse(instruction,
-                    "it has no definition, and is not a builtin that spvfit has for Vulkan");
+                    isLeftToOpenCL(*callee)
+                        ? "Vulkan has no printf, pipes or device enqueue"
+                        : "it has no definition, and is not a builtin that spvfit has for Vulkan");
   }
   for (const Type *type : typesOf(instruction)) {
     if (const Type *unknown = findUnknownType(type, target))

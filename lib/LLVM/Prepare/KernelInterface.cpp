@@ -6,6 +6,7 @@
 #include "spvfit/Core/Limits.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
+#include "LLVM/Handles.h"
 #include "LLVM/Stages.h"
 #include "LLVM/Types.h"
 
@@ -19,13 +20,17 @@ namespace {
 
 constexpr unsigned wordBytes = 4;
 
-/// The argument's type in OpenCL C, if Clang recorded it.
-StringRef sourceTypeOf(const Argument &argument) {
-  const MDNode *types = argument.getParent()->getMetadata("kernel_arg_base_type");
-  if (types == nullptr || argument.getArgNo() >= types->getNumOperands())
+/// Empty if Clang did not record it.
+StringRef recordedFor(const Argument &argument, StringRef kind) {
+  const MDNode *entries = argument.getParent()->getMetadata(kind);
+  if (entries == nullptr || argument.getArgNo() >= entries->getNumOperands())
     return {};
-  const auto *name = dyn_cast_or_null<MDString>(types->getOperand(argument.getArgNo()));
-  return name != nullptr ? name->getString() : StringRef();
+  const auto *text = dyn_cast_or_null<MDString>(entries->getOperand(argument.getArgNo()));
+  return text != nullptr ? text->getString() : StringRef();
+}
+
+StringRef sourceTypeOf(const Argument &argument) {
+  return recordedFor(argument, "kernel_arg_base_type");
 }
 
 /// Of the argument, or of what it points to.
@@ -64,11 +69,15 @@ Status checkArgument(const Argument &argument, const std::string &name) {
   };
   const StringRef source = sourceTypeOf(argument);
   Type *type = argument.getType();
-  if (type->isTargetExtTy() || (source.starts_with("image") && source.ends_with("_t")) ||
-      source == "sampler_t")
-    return refusal(
-        (source.empty() ? typeName(*type) : source.str()) +
-        ": images, samplers, pipes and queues are not supported on Vulkan; pass a buffer");
+  if (type->isTargetExtTy())
+    return refusal((source.empty() || argument.getType()->getTargetExtName() == "spirv.Pipe"
+                        ? type->getTargetExtName()
+                        : source)
+                       .str() +
+                   ": pipes, queues, events and multisampled images are not supported on Vulkan");
+  if ((source.starts_with("image") && source.ends_with("_t")) || source == "sampler_t")
+    return refusal(source.str() + ": images and samplers must have LLVM's target types, as they do "
+                                  "from Clang 17 on; compile the source again");
   Type *valueType = valueTypeOf(argument);
   if (valueType != nullptr &&
       (!valueType->isSized() || valueType->isScalableTy() ||
@@ -91,7 +100,85 @@ Result<std::optional<WorkgroupSize>> requiredSizeOf(const Function &kernel) {
   return std::optional(size);
 }
 
-Result<KernelInfo> describeKernel(const Function &kernel, const Target &target) {
+void describeAttributes(const Function &kernel, KernelInfo &info) {
+  SmallVector<std::string> attributes;
+  for (StringRef name :
+       {"reqd_work_group_size", "work_group_size_hint", "intel_reqd_sub_group_size"}) {
+    const MDNode *node = kernel.getMetadata(name);
+    SmallVector<std::string> numbers;
+    for (const MDOperand &operand : node != nullptr ? node->operands() : ArrayRef<MDOperand>())
+      if (const auto *number = mdconst::dyn_extract_or_null<ConstantInt>(operand)) {
+        numbers.push_back(utostr(number->getLimitedValue()));
+        if (name.starts_with("intel"))
+          info.requiredSubgroupSize = number->getLimitedValue(UINT32_MAX);
+      }
+    if (!numbers.empty())
+      attributes.push_back((name + "(" + join(numbers, ",") + ")").str());
+  }
+  info.attributes = join(attributes, " ");
+}
+
+/// Returns false for an argument that is neither an image nor a sampler.
+bool describeHandle(const Argument &argument, ArgumentInfo &described) {
+  if (const std::optional<ImageInfo> image = describeImage(argument.getType())) {
+    described.kind = ArgumentKind::Image;
+    described.image = *image;
+    described.scalarType = texelTypeOf(argument);
+  } else if (isSampler(argument.getType())) {
+    described.kind = ArgumentKind::Sampler;
+  }
+  return described.hasBinding();
+}
+
+/// Vulkan has no query for an image's format, or for a sampler's state.
+void reserveHandleWords(const Function &kernel, KernelInfo &info) {
+  const bool asksForFormats = any_of(*kernel.getParent(), [](const Function &function) {
+    return function.getName().contains("get_image_channel_") && !function.use_empty();
+  });
+  const bool normalizes = any_of(info.arguments, [](const ArgumentInfo &argument) {
+    return argument.kind == ArgumentKind::Image && argument.image.access == ImageAccess::Read &&
+           argument.image.needsNormalizedSampler();
+  });
+  for (ArgumentInfo &argument : info.arguments)
+    if (argument.kind == ArgumentKind::Image && asksForFormats)
+      argument.formatOffset = std::exchange(info.headerBytes, info.headerBytes + 2 * wordBytes);
+    else if (argument.kind == ArgumentKind::Sampler && normalizes)
+      argument.flagsOffset = std::exchange(info.headerBytes, info.headerBytes + wordBytes);
+}
+
+/// clspv's is that of the declared type. Where that is not known, 1 suits any size in bytes.
+uint32_t elementSizeOf(const Argument &argument, const InterfaceOptions &interface) {
+  if (!interface.followsClspv)
+    return std::max<uint64_t>(argument.getParamAlign().valueOrOne().value(), wordBytes);
+  Type *pointee = declaredPointeeOf(argument);
+  return pointee != nullptr ? argument.getParent()->getDataLayout().getTypeAllocSize(pointee) : 1;
+}
+
+Status layOutValues(const Function &kernel, const Target &target, KernelInfo &info) {
+  if (target.traits().hasDescriptors)
+    reserveHandleWords(kernel, info);
+  if (info.headerBytes > target.maxPushConstantBytes)
+    return Diagnostic{"kernel '" + info.name + "' needs " + utostr(info.headerBytes) +
+                          " bytes of push constants for its range, images and samplers, which is "
+                          "past the limit of " +
+                          utostr(target.maxPushConstantBytes),
+                      locationOf(kernel)};
+  for (auto [argument, described] : zip(kernel.args(), info.arguments))
+    if (Type *type = valueTypeOf(argument); type != nullptr && !type->isTargetExtTy()) {
+      described.offset =
+          alignTo(std::max(info.valueBytes, info.headerBytes), naturalAlignment(argument, type));
+      described.size = kernel.getDataLayout().getTypeAllocSize(type);
+      described.unpaddedSize = kernel.getDataLayout().getTypeStoreSize(type);
+      info.valueBytes = described.offset + described.size;
+    }
+  info.valueBytes = alignTo(info.valueBytes, wordBytes);
+  if (target.traits().hasDescriptors && info.valueBytes > target.maxPushConstantBytes)
+    info.valueBinding = count_if(info.arguments, std::mem_fn(&ArgumentInfo::hasBinding));
+  return Success{};
+}
+
+Result<KernelInfo> describeKernel(const Function &kernel, const Target &target,
+                                  const InterfaceOptions &interface, uint32_t rangeBytes) {
   KernelInfo info;
   info.name = kernel.getName();
   if (!kernel.getReturnType()->isVoidTy() || kernel.isVarArg())
@@ -101,36 +188,44 @@ Result<KernelInfo> describeKernel(const Function &kernel, const Target &target) 
   if (!required)
     return required.error();
   info.requiredWorkgroupSize = *required;
+  info.headerBytes = rangeBytes;
+  describeAttributes(kernel, info);
 
   uint32_t binding = 0;
   uint32_t specId = firstLocalArgumentSpecId;
   for (const Argument &argument : kernel.args()) {
     ArgumentInfo &described = info.arguments.emplace_back();
     described.name =
-        argument.hasName() ? argument.getName().str() : std::to_string(argument.getArgNo());
+        argument.hasName() ? argument.getName() : recordedFor(argument, "kernel_arg_name");
+    if (described.name.empty())
+      described.name = std::to_string(argument.getArgNo());
+    described.declaration = {recordedFor(argument, "kernel_arg_type").str(),
+                             recordedFor(argument, "kernel_arg_type_qual").str(),
+                             argument.getType()->isPointerTy() &&
+                                 argument.getType()->getPointerAddressSpace() == ConstantSpace};
+    if (describeHandle(argument, described)) {
+      described.binding = binding++;
+      continue;
+    }
     if (target.traits().hasHandles && argument.getType()->isTargetExtTy())
       continue;
     if (Status status = checkArgument(argument, described.name);
         !status && target.traits().hasDescriptors)
       return status.error();
     described.scalarType = scalarTypeOf(argument);
-    if (Type *type = valueTypeOf(argument)) {
-      described.offset = alignTo(info.valueBytes, naturalAlignment(argument, type));
-      described.size = kernel.getDataLayout().getTypeAllocSize(type);
-      described.unpaddedSize = kernel.getDataLayout().getTypeStoreSize(type);
-      info.valueBytes = described.offset + described.size;
-    } else if (argument.getType()->getPointerAddressSpace() == LocalSpace) {
+    if (valueTypeOf(argument) != nullptr)
+      continue;
+    if (argument.getType()->getPointerAddressSpace() == LocalSpace) {
       described.kind = ArgumentKind::Local;
       described.specId = specId++;
-      described.size = std::max<uint64_t>(argument.getParamAlign().valueOrOne().value(), wordBytes);
+      described.size = elementSizeOf(argument, interface);
     } else {
       described.kind = ArgumentKind::Buffer;
       described.binding = binding++;
     }
   }
-  info.valueBytes = alignTo(info.valueBytes, wordBytes);
-  if (target.traits().hasDescriptors && info.valueBytes > target.maxPushConstantBytes)
-    info.valueBinding = binding;
+  if (Status status = layOutValues(kernel, target, info); !status)
+    return status.error();
   return info;
 }
 
@@ -163,12 +258,13 @@ Align naturalAlignment(const Argument &argument, Type *type) {
 }
 
 Result<Reflection> adaptKernels(Module &module, const Target &target,
-                                function_ref<void(Function &, const KernelInfo &)> adapt) {
+                                function_ref<void(Function &, const KernelInfo &)> adapt,
+                                const InterfaceOptions &interface, uint32_t rangeBytes) {
   Reflection reflection;
   for (Function &kernel : make_early_inc_range(module)) {
     if (!isKernel(kernel))
       continue;
-    const Result<KernelInfo> info = describeKernel(kernel, target);
+    const Result<KernelInfo> info = describeKernel(kernel, target, interface, rangeBytes);
     if (!info)
       return info.error();
     adapt(kernel, *info);

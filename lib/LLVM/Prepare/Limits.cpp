@@ -4,6 +4,7 @@
 
 #include "spvfit/Core/Limits.h"
 #include "Core/Target/Action.h"
+#include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
 #include "LLVM/Decode.h"
 #include "LLVM/Stages.h"
@@ -130,8 +131,9 @@ Status checkTypes(const Module &module, ArrayRef<Function *> functions) {
   return Success{};
 }
 
-Status checkGrowth(ArrayRef<Function *> functions, const Target &target,
-                   const SmallPtrSetImpl<const Function *> &inlined) {
+Result<DenseMap<const Function *, uint64_t>>
+estimateSizes(ArrayRef<Function *> functions, const Target &target,
+              const SmallPtrSetImpl<const Function *> &inlined) {
   OutputEstimate estimate(target);
   DenseMap<const Function *, uint64_t> sizes;
   uint64_t total = 0;
@@ -146,8 +148,10 @@ Status checkGrowth(ArrayRef<Function *> functions, const Target &target,
         return refuse(instruction, status.error().message);
     }
     sizes[function] = total - before;
+    if (inlined.contains(function) && !isKernel(*function)) // Its callers count it.
+      total = before;
   }
-  return Success{};
+  return sizes;
 }
 
 } // namespace spvfit

@@ -4,6 +4,7 @@
 // variable for each builtin.
 
 #include "Library.h"
+#include "SPIRV/GroupOps.h"
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/SPIRV/Tools.h"
 #include "LLVM/Types.h"
@@ -15,16 +16,21 @@ using namespace llvm;
 namespace spvfit {
 namespace {
 
-/// Among those of SPIR-V 1.2, the newest that an OpenCL environment takes.
+bool isNonUniform(spv::Op opcode) { return opcode >= spv::OpGroupNonUniformElect; }
+
+/// Among those of SPIR-V 1.2, and the subgroup instructions that OpenCL's extensions take from 1.3.
 std::optional<spv::Op> opcodeNamed(StringRef name) {
-  for (uint32_t number = spv::OpImageTexelPointer; number <= spv::OpAtomicFlagClear; ++number)
-    if (spirv::opcodeName(static_cast<spv::Op>(number)) == ("Op" + name).str())
+  for (uint32_t number = spv::OpImageTexelPointer; number <= spv::OpGroupNonUniformLogicalXor;
+       ++number)
+    if ((number <= spv::OpAtomicFlagClear || isNonUniform(static_cast<spv::Op>(number))) &&
+        spirv::opcodeName(static_cast<spv::Op>(number)) == ("Op" + name).str())
       return static_cast<spv::Op>(number);
   return std::nullopt;
 }
 
 std::optional<unsigned> positionOfLiteral(spv::Op opcode) {
   if ((opcode >= spv::OpGroupIAdd && opcode <= spv::OpGroupSMax) ||
+      opcode >= spv::OpGroupNonUniformIAdd || opcode == spv::OpGroupNonUniformBallotBitCount ||
       opcode == spv::OpGenericCastToPtrExplicit)
     return 1;
   if (opcode == spv::OpImageSampleExplicitLod || opcode == spv::OpImageRead)
@@ -82,6 +88,11 @@ Result<bool> writeNamedInstruction(const LibraryCall &c) {
   }
   if (*opcode >= spv::OpGroupAll && *opcode <= spv::OpGroupSMax)
     c.builder.requireCapability(spv::CapabilityGroups);
+  if (isNonUniform(*opcode)) {
+    c.builder.requireCapability(
+        spirv::capabilityOf(*opcode, /*isClustered=*/c.call.arg_size() == 4));
+    c.builder.module.minorVersion = 3;
+  }
   if (name.starts_with("Atomic") && pointeeOf(c.call, *opcode)->getScalarSizeInBits() == 64) {
     if (!c.writer.kernels.target.hasAtomic(64))
       return refuse(c.call, "the target lacks Int64Atomics");

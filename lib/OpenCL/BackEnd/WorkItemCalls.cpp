@@ -71,14 +71,14 @@ bool writeQuery(const LibraryCall &c, const Query &query) {
 
 /// The memory that OpenCL C's fence flags name; all of it if they are not constant.
 uint32_t memoryOf(const Value *flags) {
-  constexpr uint32_t imageFence = 4;
+
   const auto *known = dyn_cast<ConstantInt>(flags);
   const uint64_t fences = known != nullptr ? known->getZExtValue() : LocalFence | GlobalFence;
   uint32_t memory = 0;
   for (const auto &[fence, mask] :
        {std::pair{uint32_t{LocalFence}, spv::MemorySemanticsWorkgroupMemoryMask},
         {GlobalFence, spv::MemorySemanticsCrossWorkgroupMemoryMask},
-        {imageFence, spv::MemorySemanticsImageMemoryMask}})
+        {ImageFence, spv::MemorySemanticsImageMemoryMask}})
     memory |= (fences & fence) != 0 ? mask : spv::MemorySemanticsMaskNone;
   return memory;
 }

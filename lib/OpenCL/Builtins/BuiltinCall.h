@@ -8,6 +8,7 @@
 
 #include "spvfit/Core/Target.h"
 #include "spvfit/LLVM/DeviceCalls.h"
+#include "spvfit/LLVM/Interface.h"
 #include "spvfit/LLVM/Signature.h"
 
 #include <span>
@@ -44,7 +45,7 @@ public:
   llvm::StringRef name;
   llvm::StringRef parameters;
   const Target &target;
-  std::array<uint32_t, 3> globalOffset{};
+  InterfaceOptions interface;
 };
 
 /// A lowering gives the call's value, or any instruction if it has none.
@@ -57,8 +58,15 @@ struct BuiltinRow {
 llvm::Value *lowerByTable(BuiltinCall &call, std::span<const BuiltinRow> rows,
                           llvm::StringRef name);
 
+/// The mask of Fence that the first argument of a barrier asks for.
+llvm::Value *fencesOf(BuiltinCall &call);
+llvm::Value *enqueuedLocalSize(BuiltinCall &call, unsigned axis);
+
 // Each family returns null for a call that is not its own.
 llvm::Value *lowerWorkItemBuiltin(BuiltinCall &call);
+llvm::Value *lowerSubgroupBuiltin(BuiltinCall &call);
+llvm::Value *lowerWorkGroupBuiltin(BuiltinCall &call);
+llvm::Value *lowerImageBuiltin(BuiltinCall &call);
 llvm::Value *lowerAtomicBuiltin(BuiltinCall &call);
 llvm::Value *lowerConversionBuiltin(BuiltinCall &call);
 llvm::Value *lowerIntegerBuiltin(BuiltinCall &call);

@@ -35,7 +35,8 @@ Value *lowerByTable(BuiltinCall &call, std::span<const BuiltinRow> rows, StringR
 
 static void lowerCall(BuiltinCall &builtin) {
   CallInst &call = builtin.call;
-  for (auto *family : {lowerWorkItemBuiltin, lowerAtomicBuiltin, lowerConversionBuiltin,
+  for (auto *family : {lowerWorkItemBuiltin, lowerSubgroupBuiltin, lowerWorkGroupBuiltin,
+                       lowerImageBuiltin, lowerAtomicBuiltin, lowerConversionBuiltin,
                        lowerIntegerBuiltin, lowerRelationalBuiltin, lowerMathBuiltin}) {
     Value *value = family(builtin);
     if (value == nullptr)
@@ -49,6 +50,11 @@ static void lowerCall(BuiltinCall &builtin) {
 
 void lowerOpenCLBuiltins(Module &module, const Target &target,
                          std::array<uint32_t, 3> globalOffset) {
+  lowerOpenCLBuiltinsFor(module, target, {.globalOffset = globalOffset});
+}
+
+void lowerOpenCLBuiltinsFor(Module &module, const Target &target,
+                            const InterfaceOptions &interface) {
   for (Function &function : module) {
     if (!function.isDeclaration() || !function.getName().starts_with("_Z"))
       continue;
@@ -58,7 +64,7 @@ void lowerOpenCLBuiltins(Module &module, const Target &target,
       if (auto *call = dyn_cast<CallInst>(user);
           call != nullptr && call->getCalledFunction() == &function) {
         BuiltinCall builtin(*call, name, parameters, target);
-        builtin.globalOffset = globalOffset;
+        builtin.interface = interface;
         lowerCall(builtin);
       }
   }

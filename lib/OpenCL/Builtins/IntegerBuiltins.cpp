@@ -68,11 +68,28 @@ Value *upsample(BuiltinCall &c) {
 }
 
 /// Each operand has a signedness of its own.
+/// The operands are vectors, or words of four bytes. Of those, the name gives the signs, as in
+/// dot_4x8packed_us_int. A third operand is added, with saturation.
 Value *dotProduct(BuiltinCall &c) {
-  Type *wide = c.raw(0)->getType()->getWithNewType(c.resultType());
-  const bool isSecondSigned = !c.parameters.split(", ").second.starts_with("unsigned");
-  Value *x = c.CreateIntCast(c.raw(0), wide, c.isSigned());
-  return c.CreateAddReduce(c.CreateMul(x, c.CreateIntCast(c.raw(1), wide, isSecondSigned)));
+  const StringRef signs = c.name.split("packed_").second;
+  const std::array isSigned{signs.empty() ? c.isSigned() : signs.starts_with("s"),
+                            signs.empty() ? !c.parameters.split(", ").second.starts_with("unsigned")
+                                          : signs.drop_front().starts_with("s")};
+  auto lanesOf = [&](unsigned position) {
+    Value *lanes = c.raw(position);
+    if (!lanes->getType()->isVectorTy())
+      lanes = c.CreateBitCast(lanes, FixedVectorType::get(c.getInt8Ty(), 4));
+    return c.CreateIntCast(lanes, lanes->getType()->getWithNewType(c.resultType()),
+                           isSigned[position]);
+  };
+  Value *x = lanesOf(0);
+  Value *sum = c.CreateAddReduce(c.CreateMul(x, lanesOf(1)));
+  if (c.call.arg_size() == 2)
+    return sum;
+  if (c.name == "arm_dot_acc")
+    return c.CreateAdd(sum, c.raw(2));
+  return c.binary(isSigned[0] || isSigned[1] ? Intrinsic::sadd_sat : Intrinsic::uadd_sat, sum,
+                  c.raw(2));
 }
 
 template <Intrinsic::ID Id> Value *definedEverywhere(BuiltinCall &c) {
@@ -104,6 +121,18 @@ constexpr auto rows = std::to_array<BuiltinRow>({
      }},
     {"upsample", "wII", upsample},
     {"dot", "uVV", dotProduct},
+    {"dot_acc_sat", "uVVu", dotProduct},
+    {"arm_dot", "uVV", dotProduct},
+    {"arm_dot_acc", "uVVu", dotProduct},
+    {"arm_dot_acc_sat", "uVVu", dotProduct},
+    {"dot_4x8packed_uu_uint", "uuu", dotProduct},
+    {"dot_4x8packed_ss_int", "uuu", dotProduct},
+    {"dot_4x8packed_us_int", "uuu", dotProduct},
+    {"dot_4x8packed_su_int", "uuu", dotProduct},
+    {"dot_acc_sat_4x8packed_uu_uint", "uuuu", dotProduct},
+    {"dot_acc_sat_4x8packed_ss_int", "uuuu", dotProduct},
+    {"dot_acc_sat_4x8packed_us_int", "uuuu", dotProduct},
+    {"dot_acc_sat_4x8packed_su_int", "uuuu", dotProduct},
 });
 
 } // namespace

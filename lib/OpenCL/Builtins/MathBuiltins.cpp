@@ -6,6 +6,7 @@
 
 #include "BuiltinCall.h"
 #include "spvfit/LLVM/Formulas.h"
+#include "LLVM/Decode.h"
 #include "LLVM/Types.h"
 
 #include <cmath>
@@ -364,15 +365,49 @@ constexpr auto withIntrinsic =
     std::to_array<StringRef>({"acos", "asin", "atan", "atan2", "cos", "cosh", "exp", "exp10",
                               "exp2", "log", "log10", "log2", "pow", "sin", "sinh", "tan", "tanh"});
 
+/// The formulas of these compare or subtract, and must be exact for subnormals too.
+constexpr auto exactOnSubnormals = std::to_array<StringRef>(
+    {"fdim", "fract", "ilogb", "logb", "maxmag", "minmag", "modf", "nextafter"});
+
+/// Puts the formula in a function that does its f64 in software.
+Value *lowerWithExactDoubles(BuiltinCall &call) {
+  Module &module = *call.call.getModule();
+  const std::string name = "spvfit.exact." + call.call.getCalledFunction()->getName().str();
+  Function *wrapper = module.getFunction(name);
+  if (wrapper == nullptr) {
+    wrapper =
+        Function::Create(call.call.getFunctionType(), GlobalValue::InternalLinkage, name, module);
+    wrapper->addFnAttr(Attribute::NoInline);
+    wrapper->addFnAttr(exactDoublesAttribute);
+    IRBuilder<> builder(BasicBlock::Create(module.getContext(), "entry", wrapper));
+    CallInst *inner = builder.CreateCall(call.call.getCalledFunction(),
+                                         SmallVector<Value *>(make_pointer_range(wrapper->args())));
+    ReturnInst *exit = builder.CreateRet(inner);
+    BuiltinCall lowered(*inner, call.name, call.parameters, call.target);
+    Value *result = lowerByTable(lowered, rows, call.name);
+    if (result == nullptr) {
+      wrapper->eraseFromParent();
+      return nullptr;
+    }
+    exit->setOperand(0, result);
+    inner->eraseFromParent();
+  }
+  return call.CreateCall(wrapper, SmallVector<Value *>(call.call.args()));
+}
+
 Value *lowerFunction(BuiltinCall &call, StringRef name) {
+  const bool isApproximate =
+      call.getFastMathFlags().approxFunc() || call.target.floats == Floats::Device;
+  if (!isApproximate && call.target.has(Capability::Float64) &&
+      is_contained(exactOnSubnormals, name) && !call.call.arg_empty() &&
+      call.raw(0)->getType()->getScalarType()->isDoubleTy())
+    return lowerWithExactDoubles(call);
   const std::optional<MathFunction> function = mathFunctionNamed(name);
   if (!function || is_contained(withIntrinsic, name))
     return lowerByTable(call, rows, name);
   constexpr std::array signatures{"FF", "FFF", "FFn"};
   if (!call.has(signatures[static_cast<size_t>(operandsOf(*function))]))
     return nullptr;
-  const bool isApproximate =
-      call.getFastMathFlags().approxFunc() || call.target.floats == Floats::Device;
   if (isApproximate && !call.resultType()->getScalarType()->isDoubleTy())
     if (Value *estimate = lowerByTable(call, rows, name))
       return estimate;

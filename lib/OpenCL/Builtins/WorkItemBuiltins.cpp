@@ -3,7 +3,8 @@
 // Work-item functions, barriers, fences and copies by a whole workgroup.
 // Vulkan's ids have 32 bits whatever the width of size_t.
 
-#include "BuiltinCall.h"
+#include "Reduction.h"
+#include "spvfit/SPIRV/Reflection.h"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -15,16 +16,51 @@ namespace {
 
 constexpr unsigned numAxes = 3;
 
-Value *read(BuiltinCall &c, DeviceCall what, unsigned axis) {
+Value *read(IRBuilderBase &c, DeviceCall what, unsigned axis) {
   return createDeviceCall(c, what, c.getInt32Ty(), c.getInt32(axis));
 }
 
+Value *pushed(BuiltinCall &c, RangeItem item, unsigned axis) {
+  return createDeviceCall(c, DeviceCall::Range, c.getInt32Ty(),
+                          {c.getInt32(static_cast<uint32_t>(item)), c.getInt32(axis)});
+}
+
+Value *groupCount(BuiltinCall &c, unsigned axis) {
+  return c.interface.pushesRegions ? pushed(c, RangeItem::GroupCount, axis)
+                                   : read(c, DeviceCall::GroupCount, axis);
+}
+
+Value *groupId(BuiltinCall &c, unsigned axis) {
+  Value *id = read(c, DeviceCall::GroupId, axis);
+  return c.interface.pushesRegions ? c.CreateAdd(id, pushed(c, RangeItem::RegionGroupOffset, axis))
+                                   : id;
+}
+
 Value *globalSize(BuiltinCall &c, unsigned axis) {
+  if (c.interface.pushesRegions)
+    return pushed(c, RangeItem::GlobalSize, axis);
   Value *count = read(c, DeviceCall::GroupCount, axis);
   return c.CreateMul(count, read(c, DeviceCall::GroupSize, axis));
 }
 
-Value *globalOffset(BuiltinCall &c, unsigned axis) { return c.getInt32(c.globalOffset[axis]); }
+Value *globalOffset(BuiltinCall &c, unsigned axis) {
+  return c.interface.pushesOffset ? pushed(c, RangeItem::GlobalOffset, axis)
+                                  : c.getInt32(c.interface.globalOffset[axis]);
+}
+
+/// Of this dispatch. It includes the global offset.
+Value *regionOffset(BuiltinCall &c, unsigned axis) {
+  return c.interface.pushesRegions ? pushed(c, RangeItem::RegionOffset, axis)
+                                   : globalOffset(c, axis);
+}
+
+Value *idWithoutOffset(BuiltinCall &c, unsigned axis) {
+  Value *id = read(c, DeviceCall::GlobalId, axis);
+  if (!c.interface.pushesRegions)
+    return id;
+  id = c.CreateAdd(id, regionOffset(c, axis));
+  return c.CreateSub(id, globalOffset(c, axis));
+}
 
 template <DeviceCall What> Value *readAxis(BuiltinCall &c, unsigned axis) {
   return read(c, What, axis);
@@ -48,21 +84,20 @@ template <AxisReader Read, unsigned Beyond> Value *onAxis(BuiltinCall &c) {
 /// The sum may need all the bits of size_t.
 Value *globalId(BuiltinCall &c) {
   Value *id = onAxis<readAxis<DeviceCall::GlobalId>, 0>(c);
-  return c.globalOffset == decltype(c.globalOffset){} ? id
-                                                      : c.CreateAdd(id, onAxis<globalOffset, 0>(c));
+  const InterfaceOptions &interface = c.interface;
+  const bool hasOffset = interface.pushesOffset || interface.pushesRegions ||
+                         interface.globalOffset != decltype(interface.globalOffset){};
+  return hasOffset ? c.CreateAdd(id, onAxis<regionOffset, 0>(c)) : id;
 }
 
-template <AxisReader Id, AxisReader Size> Value *linearIdAs(BuiltinCall &c, Type *type) {
-  Value *result = c.CreateZExt(Id(c, numAxes - 1), type);
+Value *globalLinearId(BuiltinCall &c) {
+  Type *type = c.resultType();
+  Value *result = c.CreateZExt(idWithoutOffset(c, numAxes - 1), type);
   for (unsigned axis = numAxes - 1; axis-- > 0;) {
-    result = c.CreateMul(result, c.CreateZExt(Size(c, axis), type));
-    result = c.CreateAdd(result, c.CreateZExt(Id(c, axis), type));
+    result = c.CreateMul(result, c.CreateZExt(globalSize(c, axis), type));
+    result = c.CreateAdd(result, c.CreateZExt(idWithoutOffset(c, axis), type));
   }
   return result;
-}
-
-template <AxisReader Id, AxisReader Size> Value *linearId(BuiltinCall &c) {
-  return linearIdAs<Id, Size>(c, c.resultType());
 }
 
 /// A dispatch always has three axes. Unless the host says how many it meant,
@@ -77,10 +112,7 @@ Value *workDimensions(BuiltinCall &c) {
 }
 
 Value *barrier(BuiltinCall &c) {
-  const auto *flags = dyn_cast<ConstantInt>(c.raw(0));
-  const uint64_t both = LocalFence | GlobalFence;
-  return createDeviceCall(c, DeviceCall::Barrier, c.getVoidTy(),
-                          c.getInt32(flags != nullptr ? flags->getZExtValue() & both : both));
+  return createDeviceCall(c, DeviceCall::Barrier, c.getVoidTy(), fencesOf(c));
 }
 
 Value *barrierWithScope(BuiltinCall &c) {
@@ -107,11 +139,8 @@ uint64_t pointeeBytes(const BuiltinCall &c) {
 /// The invocations take turns at the elements; waiting for the event is a barrier.
 Value *copyTogether(BuiltinCall &c) {
   Value *count = c.CreateZExtOrTrunc(c.raw(2), c.getInt32Ty());
-  Value *first = linearIdAs<readAxis<DeviceCall::LocalId>, readAxis<DeviceCall::GroupSize>>(
-      c, count->getType());
-  Value *step = read(c, DeviceCall::GroupSize, 0);
-  for (unsigned axis = 1; axis < numAxes; ++axis)
-    step = c.CreateMul(step, read(c, DeviceCall::GroupSize, axis));
+  Value *first = localLinearId(c);
+  Value *step = localLinearSize(c);
 
   BasicBlock *before = c.GetInsertBlock();
   Instruction *end = SplitBlockAndInsertIfThen(c.CreateICmpULT(first, count), &c.call, false);
@@ -144,14 +173,15 @@ using enum DeviceCall;
 constexpr auto rows = std::to_array<BuiltinRow>({
     {"get_global_id", "zu", globalId},
     {"get_local_id", "zu", onAxis<readAxis<LocalId>, 0>},
-    {"get_group_id", "zu", onAxis<readAxis<GroupId>, 0>},
+    {"get_group_id", "zu", onAxis<groupId, 0>},
     {"get_global_size", "zu", onAxis<globalSize, 1>},
     {"get_local_size", "zu", onAxis<readAxis<GroupSize>, 1>},
-    {"get_enqueued_local_size", "zu", onAxis<readAxis<GroupSize>, 1>},
-    {"get_num_groups", "zu", onAxis<readAxis<GroupCount>, 1>},
+    {"get_enqueued_local_size", "zu", onAxis<enqueuedLocalSize, 1>},
+    {"get_num_groups", "zu", onAxis<groupCount, 1>},
     {"get_global_offset", "zu", onAxis<globalOffset, 0>},
-    {"get_global_linear_id", "z", linearId<readAxis<GlobalId>, globalSize>},
-    {"get_local_linear_id", "z", linearId<readAxis<LocalId>, readAxis<GroupSize>>},
+    {"get_global_linear_id", "z", globalLinearId},
+    {"get_local_linear_id", "z",
+     [](BuiltinCall &c) { return c.CreateZExt(localLinearId(c), c.resultType()); }},
     {"get_work_dim", "u", workDimensions},
     {"barrier", "vu", barrier},
     {"work_group_barrier", "vu", barrier},
@@ -172,6 +202,32 @@ constexpr auto copies = std::to_array<BuiltinRow>({
 });
 
 } // namespace
+
+Value *fencesOf(BuiltinCall &call) {
+  const auto *flags = dyn_cast<ConstantInt>(call.raw(0));
+  return call.getInt32(flags != nullptr ? flags->getZExtValue() & allFences : allFences);
+}
+
+Value *enqueuedLocalSize(BuiltinCall &call, unsigned axis) {
+  return call.interface.pushesRegions ? pushed(call, RangeItem::EnqueuedLocalSize, axis)
+                                      : read(call, GroupSize, axis);
+}
+
+Value *localLinearId(IRBuilderBase &builder) {
+  Value *result = read(builder, LocalId, numAxes - 1);
+  for (unsigned axis = numAxes - 1; axis-- > 0;) {
+    result = builder.CreateMul(result, read(builder, GroupSize, axis));
+    result = builder.CreateAdd(result, read(builder, LocalId, axis));
+  }
+  return result;
+}
+
+Value *localLinearSize(IRBuilderBase &builder) {
+  Value *size = read(builder, GroupSize, 0);
+  for (unsigned axis = 1; axis < numAxes; ++axis)
+    size = builder.CreateMul(size, read(builder, GroupSize, axis));
+  return size;
+}
 
 Value *lowerWorkItemBuiltin(BuiltinCall &call) {
   if (Value *value = lowerByTable(call, copies, call.name))

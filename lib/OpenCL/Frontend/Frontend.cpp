@@ -24,6 +24,8 @@ struct Extensions {
   bool longAtomics = false;
   /// The source also sees the macros that announce doubles.
   bool announcesDoubles = false;
+  /// Not every device has them, so a source that has another path should take it.
+  bool subgroups = false;
   bool operator==(const Extensions &) const = default;
 };
 
@@ -50,6 +52,7 @@ public:
         wanted.announcesDoubles |= info.getID() == clang::diag::err_pp_hash_error && hasDoubles;
         wanted.doubles = true;
       }
+      wanted.subgroups |= text.str().contains("sub_group") || text.str().contains("subgroup");
       // A missing overload shows as any of several errors, and offering these is harmless.
       wanted.longAtomics |= !diagnostic.isWarning || text.str().contains("atomics");
     }
@@ -74,13 +77,23 @@ constexpr const char *hidingText = "#undef cl_khr_fp64\n#undef __opencl_c_fp64\n
 
 std::vector<std::string> clangArguments(const OpenCLOptions &options, const Target &target,
                                         unsigned indexWidth, Extensions extensions) {
-  std::string enabled = "-cl-ext=-all,+cl_khr_byte_addressable_store,+cl_khr_fp16,"
-                        "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,"
-                        "+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,"
-                        "+__opencl_c_generic_address_space,+__opencl_c_atomic_order_acq_rel,"
-                        "+__opencl_c_atomic_order_seq_cst,+__opencl_c_atomic_scope_device";
+  std::string enabled =
+      "-cl-ext=-all,+cl_khr_byte_addressable_store,+cl_khr_fp16,"
+      "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,"
+      "+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,"
+      "+__opencl_c_generic_address_space,+__opencl_c_atomic_order_acq_rel,"
+      "+__opencl_c_atomic_order_seq_cst,+__opencl_c_atomic_scope_device,"
+      "+__opencl_c_images,+__opencl_c_read_write_images,+__opencl_c_3d_image_writes,+cl_khr_3d_"
+      "image_writes,+cl_khr_depth_images,"
+      "+__opencl_c_work_group_collective_functions,+cl_khr_integer_dot_product,+__opencl_c_integer_"
+      "dot_product_input_4x8bit,+__opencl_c_integer_dot_product_input_4x8bit_packed";
   if (target.traits().hasHandles)
-    enabled += ",+__opencl_c_images,+__opencl_c_program_scope_global_variables";
+    enabled += ",+__opencl_c_program_scope_global_variables";
+  if (extensions.subgroups)
+    enabled += ",+cl_khr_subgroups,+__opencl_c_subgroups,+cl_khr_subgroup_extended_types,+cl_khr_"
+               "subgroup_non_uniform_vote,+cl_khr_subgroup_ballot,+cl_khr_subgroup_non_uniform_"
+               "arithmetic,+cl_khr_subgroup_shuffle,+cl_khr_subgroup_shuffle_relative,+cl_khr_"
+               "subgroup_clustered_reduce,+cl_khr_subgroup_rotate";
   if (extensions.doubles)
     enabled += ",+cl_khr_fp64,+__opencl_c_fp64";
   if (extensions.longAtomics)
@@ -112,8 +125,7 @@ std::vector<std::string> clangArguments(const OpenCLOptions &options, const Targ
     arguments.insert(arguments.end(), {"-include", hidingHeader});
   else
     arguments.emplace_back("-fdeclare-opencl-builtins");
-  if (!target.traits().hasHandles)
-    arguments.emplace_back("-U__IMAGE_SUPPORT__");
+
   // Drivers only warn of this. Without the 64-bit atomics, the error must stay: it is
   // all that keeps a long from being passed to a 32-bit one.
   if (extensions.longAtomics)
@@ -179,7 +191,9 @@ Result<std::unique_ptr<Module>> compileOpenCLC(LLVMContext &context, const std::
   // insists on more, it gets it: doubles and some 64-bit atomics work all
   // the same, and legalization says exactly what does not.
   const bool hasDoubles = target.has(Capability::Float64);
-  for (Extensions offered{hasDoubles, target.has(Capability::Int64Atomics), hasDoubles};;) {
+  for (Extensions offered{hasDoubles, target.has(Capability::Int64Atomics), hasDoubles,
+                          options.announcesSubgroups};
+       ;) {
     Collector collector(offered);
     const auto dependencies = std::make_shared<clang::DependencyCollector>();
     std::unique_ptr<Module> module =

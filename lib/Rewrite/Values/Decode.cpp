@@ -196,30 +196,6 @@ bool hasWideBitInstructions(const Input &input) {
   return false;
 }
 
-spv::Op opcodeOf(GroupOp op) {
-  switch (op) {
-  case GroupOp::Add:
-    return spv::OpGroupNonUniformIAdd;
-  case GroupOp::Mul:
-    return spv::OpGroupNonUniformIMul;
-  case GroupOp::And:
-    return spv::OpGroupNonUniformBitwiseAnd;
-  case GroupOp::Or:
-    return spv::OpGroupNonUniformBitwiseOr;
-  case GroupOp::Xor:
-    return spv::OpGroupNonUniformBitwiseXor;
-  case GroupOp::SMin:
-    return spv::OpGroupNonUniformSMin;
-  case GroupOp::SMax:
-    return spv::OpGroupNonUniformSMax;
-  case GroupOp::UMin:
-    return spv::OpGroupNonUniformUMin;
-  case GroupOp::UMax:
-    return spv::OpGroupNonUniformUMax;
-  }
-  return spv::OpNop;
-}
-
 std::optional<SubgroupInstruction> decodeSubgroup(const Input &input,
                                                   const Instruction &instruction) {
   using enum GroupOp;
@@ -232,12 +208,7 @@ std::optional<SubgroupInstruction> decodeSubgroup(const Input &input,
   for (GroupOp op : {Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax})
     if (opcodeOf(op) == opcode)
       operation.op = op;
-  constexpr auto floatRows = std::to_array<Row>({{spv::OpGroupNonUniformFAdd, Op::FloatAdd},
-                                                 {spv::OpGroupNonUniformFMul, Op::FloatMul},
-                                                 {spv::OpGroupNonUniformFMin, Op::FloatMinNumber},
-                                                 {spv::OpGroupNonUniformFMax, Op::FloatMaxNumber}});
-  if (const auto *row = std::ranges::find(floatRows, opcode, &Row::opcode); row != floatRows.end())
-    operation.floatOp = row->op;
+  operation.floatOp = spirv::floatOpOf(opcode);
   if (operation.op && wordAt(instruction, 1) != spv::GroupOperationReduce &&
       wordAt(instruction, 1) != spv::GroupOperationClusteredReduce)
     operation.extent = GroupExtent::Scan;

@@ -7,6 +7,7 @@
 
 #include "Core/Target/Action.h"
 #include "Rewrite/Input.h"
+#include "SPIRV/GroupOps.h"
 #include "spvfit/Core/Atomic.h"
 #include "spvfit/Core/Operation.h"
 
@@ -31,7 +32,7 @@ struct SubgroupInstruction {
 };
 std::optional<SubgroupInstruction> decodeSubgroup(const Input &input,
                                                   const Instruction &instruction);
-spv::Op opcodeOf(GroupOp op);
+using spirv::opcodeOf;
 
 /// The word-level operation behind an atomic instruction that updates an integer.
 std::optional<AtomicOp> decodeAtomic(spv::Op opcode);

@@ -20,10 +20,32 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceLimits, workgroupBytes, workgroupInvoca
                                    workgroupSize, storageBuffers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, name, vulkanMinor, isCpu, capabilities,
                                    hasWorkgroupInt64Atomics, pushConstantBytes, limits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageInfo, numAxes, isArray, isBuffer, access)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Texels, type, numChannels, extent, numLayers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Descriptor, set, binding, kind, image, texels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dispatch, device, api, dimensions, globalOffset, arguments,
                                    vulkanMinor, capabilities, module, entryPoint, workgroupSize,
                                    workgroups, specialization, pushConstants, buffers,
-                                   uniformBindings, workgroupBytes, sharedBuffers)
+                                   uniformBindings, workgroupBytes, sharedBuffers, descriptors,
+                                   subgroupSize)
+
+uint32_t Texels::channelOrder() const {
+  constexpr std::array<uint32_t, 3> redGreenAndAll{0x10B0, 0x10B2, 0x10B5};
+  return redGreenAndAll[numChannels / 2];
+}
+
+uint32_t Texels::bytesPerTexel() const {
+  using enum ChannelType;
+  if (type == Signed32 || type == Unsigned32 || type == Float)
+    return 4 * numChannels;
+  const bool isByte = type == Snorm8 || type == Unorm8 || type == Signed8 || type == Unsigned8;
+  return isByte ? numChannels : 2 * numChannels;
+}
+
+Descriptor Dispatch::descriptorAt(uint32_t position) const {
+  const auto found = descriptors.find(position);
+  return found != descriptors.end() ? found->second : Descriptor{0, position};
+}
 
 Target DeviceInfo::target() const {
   Target result = targetForVersion(VK_MAKE_API_VERSION(0, 1, vulkanMinor, 0));
