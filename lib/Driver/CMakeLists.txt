@@ -12,6 +12,7 @@ add_spvfit_library(Driver
     Compile/SpirvRoute.cpp
     Run/HostArray.cpp
     Run/HostImage.cpp
+    Run/ImageFormats.cpp
     Run/Launch.cpp
     Run/Npy.cpp
     Run/RunnerProcess.cpp

@@ -20,6 +20,7 @@ add_spvfit_library(LLVM
     ForVulkan/LegalizeForVulkan.cpp
     ForVulkan/LogicalPointers.cpp
     ForVulkan/MemoryLayout.cpp
+    ForVulkan/Pools.cpp
     ForVulkan/Specialize.cpp
     ForVulkan/Tables.cpp
     ForVulkan/VulkanInterface.cpp

@@ -48,6 +48,10 @@ void applyInterface(llvm::Function &kernel, const KernelInfo &info);
 /// For Vulkan, once functions are specialized. Adds the literal samplers to the reflection.
 Status lowerImages(llvm::Function &function, Reflection &reflection);
 
+/// For Vulkan, these two merge objects whose addresses are stored, if they are many.
+void poolStoredTables(llvm::Module &module);
+void poolStoredArrays(llvm::Function &function);
+
 /// No API initializes workgroup memory, so this inserts the code that does.
 void initializeWorkgroupVariables(llvm::IRBuilderBase &builder, llvm::Function &kernel);
 

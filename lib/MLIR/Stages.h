@@ -25,6 +25,9 @@ LogicalResult checkIndexConstants(Operation *scope, const Options &options);
 LogicalResult structureControlFlow(Operation *scope, const Options &options);
 /// The part of that which removes calls. It refuses recursion.
 LogicalResult inlineCalls(Operation *scope, const Options &options);
+DenseSet<Operation *> functionsToInline(Operation *scope, const Options &options);
+/// Whether nothing outside the scope can call one of those.
+bool goesOnceInlined(Operation *function, Operation *scope);
 /// Leaves operations that work lane by lane, and those that join and split lanes.
 LogicalResult expandVectors(Operation *scope, const Options &options);
 /// Leaves accesses of scalars and runs of scalars in flat memrefs.

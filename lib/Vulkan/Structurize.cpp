@@ -28,9 +28,10 @@ using namespace llvm;
 namespace spvfit {
 namespace {
 
-/// SPIR-V allows 1,023 levels of nesting. Branches deeper than the first limit
-/// become a flat chain of tests; a loop costs up to four levels more.
-constexpr unsigned maxBranchDepth = 128;
+/// SPIR-V allows 1,023 levels of nesting, and lavapipe silently gets more than 80 wrong. At the
+/// first limit all of a region's branches close, and what is left goes on under a test of the
+/// selector. A loop costs up to four levels more.
+constexpr unsigned maxBranchDepth = 48;
 constexpr unsigned maxLoopDepth = 200;
 
 struct Destination {
@@ -58,6 +59,10 @@ struct Region {
   const Cycle *cycle = nullptr;
   std::vector<Flow> breaks;
   std::vector<Flow> continues;
+  unsigned depth = 0;
+  /// Going on just below the limit would put a long chain inside every open branch, and the
+  /// validator's time grows with the product.
+  bool isClosing = false;
 };
 
 /// A selector adds paths that are never taken, on which a value is not defined.
@@ -167,13 +172,18 @@ private:
       } else if (region.cycle != nullptr && flow.destinations.contains(headerOf(*region.cycle))) {
         flow = branchTo({headerOf(*region.cycle)}, std::move(flow), collectIn(region.continues));
       } else if (const Positions ready = firstReady(flow, region);
-                 !ready.empty() && depth <= maxBranchDepth) {
+                 !ready.empty() && hasRoom(region, depth)) {
         flow = enter(ready, std::move(flow), region, depth);
       } else {
         break;
       }
     }
     return flow;
+  }
+
+  static bool hasRoom(Region &region, unsigned depth) {
+    region.isClosing = depth > (region.isClosing ? region.depth : maxBranchDepth);
+    return !region.isClosing;
   }
 
   unsigned headerOf(const Cycle &cycle) const { return positions.at(cycle.getHeader()); }
@@ -339,8 +349,8 @@ private:
       continueFromHere(entry);
     }
 
-    Region body{&cycle, {}, {}};
     depth = std::min(depth, maxBranchDepth);
+    Region body{&cycle, {}, {}, depth};
     advance(enter({header}, std::move(entry), body, depth), body, depth);
 
     Flow back = join(body.continues, "continue");

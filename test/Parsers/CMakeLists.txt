@@ -13,8 +13,9 @@ endfunction()
 # Single files, since the whole driver would bring in every host.
 set(driver ${PROJECT_SOURCE_DIR}/lib/Driver)
 add_library(spvfitFuzzedDriver OBJECT
-  ${driver}/Run/HostArray.cpp ${driver}/Run/Launch.cpp ${driver}/Run/Npy.cpp)
-target_link_libraries(spvfitFuzzedDriver PUBLIC spvfit::Runtime spvfit::SharedLLVM)
+  ${driver}/Run/HostArray.cpp ${driver}/Run/ImageFormats.cpp ${driver}/Run/Launch.cpp
+  ${driver}/Run/Npy.cpp)
+target_link_libraries(spvfitFuzzedDriver PUBLIC spvfit::Runtime spvfit::SPIRV spvfit::SharedLLVM)
 add_library(spvfitFuzzedSpirv OBJECT SpirvInput.cpp)
 target_link_libraries(spvfitFuzzedSpirv PUBLIC spvfit::SPIRV)
 

@@ -43,10 +43,13 @@ Result<std::vector<HostArray>> parseArguments(const KernelInfo &kernel,
   std::vector<HostArray> arrays;
   for (size_t i = 0; i < texts.size(); ++i) {
     const ArgumentInfo &argument = kernel.arguments[i];
+    // An image of any format may be read as floats.
+    const bool hasOwnType = argument.kind == ArgumentKind::Image && isNpyPath(texts[i]);
     Result<HostArray> array =
         argument.kind == ArgumentKind::Sampler
             ? parseSampler(texts[i])
-            : parseHostArray(texts[i], ElementType::parse(argument.scalarType));
+            : parseHostArray(texts[i],
+                             hasOwnType ? std::nullopt : ElementType::parse(argument.scalarType));
     if (!array)
       return Diagnostic{"argument '" + argument.name + "': " + array.error().message,
                         array.error().location};

@@ -43,6 +43,8 @@ struct Shuffles {
   /// Emits the OR of a word over the active invocations of the subgroup, or of the cluster.
   WordExchange unite;
   std::function<Node(Node word, Node invocation)> shuffle;
+  /// The four words of a ballot of those invocations. A host that gives them needs no `unite`.
+  Nodes active = {};
 };
 
 enum class GroupResult : uint8_t { Total, InclusivePrefix, ExclusivePrefix };

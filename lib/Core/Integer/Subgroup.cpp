@@ -92,7 +92,8 @@ Integer scanByShuffles(const Integer &value, const Integer &identity, GroupResul
   const Node own = host.invocation;
   const Integer one = Integer::constant(value.graph(), mostInvocations, 1);
   const Integer ownBit = shiftLeft(one, own);
-  const Integer active = exchangeInSubgroup(ownBit, host.unite);
+  const Integer active =
+      host.active.empty() ? exchangeInSubgroup(ownBit, host.unite) : Integer(host.active);
   const Integer earlier = active & (ownBit - one);
   auto valueAt = [&](const Integer &held, Node invocation) {
     return exchangeInSubgroup(held, [&](Node word) { return host.shuffle(word, invocation); });

@@ -2,6 +2,8 @@
 
 #include "spvfit/Driver/Launch.h"
 
+#include "ImageFormats.h"
+
 #include <algorithm>
 #include <cstring>
 #include <numeric>
@@ -154,6 +156,9 @@ Result<Dispatch> prepareDispatch(const Compiled &compiled, const KernelInfo &ker
   dispatch.pushConstants.resize(kernel.pushConstantBytes());
   bindModuleResources(dispatch, compiled.reflection);
   dispatch.subgroupSize = kernel.requiredSubgroupSize.value_or(0);
+  if (const Status status = dispatch.api == Api::Vulkan ? nameImageFormats(dispatch) : Success{};
+      !status)
+    return status.error();
   return dispatch;
 }
 

@@ -99,6 +99,7 @@ Result<Reflection> bindToInterface(Module &module, const Target &target,
   if (interface.hasTableBuffer)
     reflection->tables =
         moveTablesToBuffer(module, interface.followsClspv ? maxClspvTableBytes : INT32_MAX);
+  poolStoredTables(module);
   if (Status status = specializeFunctions(module, target); !status)
     return status.error();
   lowerRange(module, range);
@@ -133,6 +134,9 @@ Result<Reflection> legalizeForVulkan(Module &module, const Target &target,
   numberSets(*reflection, interface);
   if (Status status = prepareFunctions(*functions, target); !status)
     return status.error();
+
+  for (Function *function : *functions)
+    poolStoredArrays(*function);
 
   const FunctionMap twins = declareTwins(*functions, target);
   MemoryLayout memory(module, *functions, target);

@@ -78,7 +78,7 @@ protected:
       RootMemory cells(*root, access, words, values);
       return body(cells, {offsetIn(place), unit * 8, accessAlignmentBits(access)});
     };
-    const ArrayRef<Root *> roots = pointers.rootsOf(pointer);
+    const SmallVector<Root *, 1> roots = pointers.rootsAccessedBy(access);
     if (roots.empty()) // Through null: the source is undefined if it gets here.
       return Integer::constant(graph, accessBits(access), 0);
     if (roots.size() == 1)

@@ -226,7 +226,7 @@ void PointerAnalysis::findAccesses(Function &function) {
         for (const Value *argument : instruction.operand_values())
           for (Root *root : rootsOf(argument))
             root->calls.push_back(cast<CallInst>(&instruction));
-      for (Root *root : rootsOf(accessedPointer(instruction)))
+      for (Root *root : rootsAccessedBy(instruction))
         countAccess(instruction, *root, phases);
     }
     for (BasicBlock *next : successors(&block))
@@ -252,6 +252,17 @@ void PointerAnalysis::warnOfOverlaps(const Root &split, const Instruction &atomi
 ArrayRef<Root *> PointerAnalysis::rootsOf(const Value *pointer) const {
   const auto found = pointees.find(pointer);
   return found == pointees.end() ? ArrayRef<Root *>() : found->second;
+}
+
+SmallVector<Root *, 1> PointerAnalysis::rootsAccessedBy(Instruction &access) const {
+  SmallVector<Root *, 1> roots(rootsOf(accessedPointer(access)));
+  auto isConstant = [](const Root *root) {
+    const auto *variable = dyn_cast<GlobalVariable>(root->object);
+    return variable != nullptr && variable->isConstant();
+  };
+  if (!isa<LoadInst>(access) && !all_of(roots, isConstant))
+    erase_if(roots, isConstant);
+  return roots;
 }
 
 unsigned PointerAnalysis::unitOf(const Value *pointer) const {

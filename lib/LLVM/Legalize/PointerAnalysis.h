@@ -70,6 +70,8 @@ public:
 
   auto roots() { return llvm::make_pointee_range(allRoots); }
   llvm::ArrayRef<Root *> rootsOf(const llvm::Value *pointer) const;
+  /// Those of its pointer. A write that has a choice is not to a constant.
+  llvm::SmallVector<Root *, 1> rootsAccessedBy(llvm::Instruction &access) const;
 
   /// The pointer's offset counts in units of this many bytes, so that an index
   /// of words need not be scaled to bytes and back.

@@ -49,17 +49,23 @@ Status FunctionLegalizer::visitSubgroupCall(CallInst &call) {
     return Success{};
   }
 
-  const Shuffles shuffles{
+  Shuffles shuffles{
       words.input(createDeviceCall(builder, DeviceCall::SubgroupQuery, builder.getInt32Ty(),
                                    builder.getInt32(spv::BuiltInSubgroupLocalInvocationId))),
       [&](Node word) {
-        return emit(DeviceCall::Subgroup, spv::OpGroupNonUniformBitwiseOr, word,
-                    isScan ? builder.getInt32(0) : last);
+        return emit(DeviceCall::Subgroup, spv::OpGroupNonUniformBitwiseOr, word, last);
       },
       [&](Node word, Node source) {
         return emit(DeviceCall::Subgroup, spv::OpGroupNonUniformShuffle, word,
                     words.materialize(source));
       }};
+  if (isScan || immediateOf(call, 2) == 0) {
+    Value *ballot = createDeviceCall(builder, DeviceCall::SubgroupBallot,
+                                     withLanes(builder.getInt32Ty(), 4), builder.getTrue());
+    for (unsigned word = 0; word < 4; ++word)
+      shuffles.active.push_back(
+          words.input(builder.CreateExtractElement(ballot, builder.getInt32(word))));
+  }
   GroupResult result = GroupResult::Total;
   if (isScan)
     result = immediateOf(call, 2) == spv::GroupOperationInclusiveScan

@@ -29,25 +29,24 @@ unsigned depthOf(Operation *op) {
   return depth;
 }
 
-bool mustInline(func::FuncOp callee, const Options &options) {
+bool hasUnfitSignature(func::FuncOp callee, const Options &options) {
   const FunctionType type = callee.getFunctionType();
   if (any_of(type.getInputs(), llvm::IsaPred<BaseMemRefType>) || type.getNumResults() > 1)
     return true;
-  // Memory that the callee makes or names is placed and counted with its kernel's.
-  if (any_of(collect(callee), llvm::IsaPred<memref::GetGlobalOp, memref::AllocOp>))
-    return true;
+
   return any_of(type.getResults(), [&](Type result) {
     result = withoutIndex(result, options);
     return !tryScalarOf(result) || partTypesOf(result, options.target).size() > 1;
   });
 }
 
-void inlineCall(func::CallOp call, func::FuncOp callee) {
+/// Appends the calls that this uncovers.
+void inlineCall(func::CallOp call, func::FuncOp callee, SmallVector<func::CallOp> &uncovered) {
   Builder b(call);
   IRMapping copies;
   copies.map(callee.getArguments(), call.getOperands());
   for (Operation &op : callee.front().without_terminator())
-    b.clone(op, copies);
+    b.clone(op, copies)->walk([&](func::CallOp inner) { uncovered.push_back(inner); });
   replace(call, map_to_vector(callee.front().getTerminator()->getOperands(),
                               [&](Value result) { return copies.lookup(result); }));
 }
@@ -64,31 +63,67 @@ SmallVector<Operation *> functionsCalleesFirst(Operation *scope) {
   return functions;
 }
 
+DenseSet<Operation *> functionsToInline(Operation *scope, const Options &options) {
+  SymbolTableCollection symbols;
+  // Memory that a function makes or names is placed and counted with its kernel's.
+  DenseSet<Operation *> withMemory;
+  auto hasMemory = [&](Operation *op) {
+    auto call = dyn_cast<func::CallOp>(op);
+    return isa<memref::GetGlobalOp, memref::AllocOp>(op) ||
+           (call &&
+            withMemory.contains(symbols.lookupNearestSymbolFrom(call, call.getCalleeAttr())));
+  };
+  DenseSet<Operation *> inlined;
+  for (Operation *op : functionsCalleesFirst(scope)) {
+    if (any_of(collect(op), hasMemory))
+      withMemory.insert(op);
+    if (auto function = dyn_cast<func::FuncOp>(op);
+        function && (withMemory.contains(op) || hasUnfitSignature(function, options)))
+      inlined.insert(op);
+  }
+  return inlined;
+}
+
+bool goesOnceInlined(Operation *function, Operation *scope) {
+  return !isKernel(cast<FunctionOpInterface>(function)) &&
+         (isa<gpu::GPUModuleOp>(scope) || cast<func::FuncOp>(function).isPrivate());
+}
+
 LogicalResult inlineCalls(Operation *scope, const Options &options) {
   SymbolTableCollection symbols;
+  auto calleeOf = [&](func::CallOp call) {
+    return symbols.lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr());
+  };
+  const SmallVector<Operation *> functions = functionsCalleesFirst(scope);
+  const DenseSet<Operation *> inlined = functionsToInline(scope, options);
   DenseSet<Operation *> finished;
-  llvm::SetVector<Operation *> inlined;
-  for (Operation *function : functionsCalleesFirst(scope)) {
+  llvm::SetVector<Operation *> spent;
+  for (Operation *function : functions) {
     for (func::CallOp call : collect<func::CallOp>(function)) {
-      auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr());
-      if (callee.isExternal())
-        continue;
-      if (!finished.contains(callee))
+      const func::FuncOp callee = calleeOf(call);
+      if (!callee->getRegion(0).empty() && !finished.contains(callee))
         return refuse(call, "SPIR-V has no recursion; write it as a loop");
-      if (!mustInline(callee, options))
+      if (inlined.contains(callee) && goesOnceInlined(callee, scope))
+        spent.insert(callee);
+    }
+    finished.insert(function);
+  }
+
+  // From the functions that stay down, so that nothing is copied twice.
+  for (Operation *function :
+       make_filter_range(functions, [&](Operation *op) { return !spent.contains(op); }))
+    for (SmallVector<func::CallOp> calls = collect<func::CallOp>(function); !calls.empty();) {
+      const func::CallOp call = calls.pop_back_val();
+      const func::FuncOp callee = calleeOf(call);
+      if (!inlined.contains(callee))
         continue;
       if (depthIn(function, call) + depthOf(callee) > maxRegionDepth)
         return refuse(call,
                       "inlined, it would nest regions past the limit of " + Twine(maxRegionDepth));
-      inlineCall(call, callee);
-      inlined.insert(callee);
+      inlineCall(call, callee, calls);
     }
-    finished.insert(function);
-  }
-  for (Operation *callee : inlined)
-    if (!isKernel(cast<FunctionOpInterface>(callee)) &&
-        (isa<gpu::GPUModuleOp>(scope) || cast<func::FuncOp>(callee).isPrivate()))
-      callee->erase();
+  for (Operation *callee : spent)
+    callee->erase();
   return success();
 }
 

@@ -45,8 +45,11 @@ LogicalResult checkGrowth(Operation *scope, const Options &options) {
   OutputEstimate estimate(options.target);
   SymbolTableCollection symbols;
   DenseMap<Operation *, uint64_t> sizes;
+  DenseSet<Operation *> called;
+  for (func::CallOp call : collect<func::CallOp>(scope))
+    called.insert(symbols.lookupNearestSymbolFrom(call, call.getCalleeAttr()));
   uint64_t total = 0;
-  // Most calls are inlined, so each counts as if it were.
+  const DenseSet<Operation *> inlined = functionsToInline(scope, options);
   for (Operation *function : functionsCalleesFirst(scope)) {
     const uint64_t before = total;
     for (Operation *op : collect(function)) {
@@ -56,7 +59,11 @@ LogicalResult checkGrowth(Operation *scope, const Options &options) {
       if (const Status status = OutputEstimate::check(total); !status)
         return refuse(op, status.error().message);
     }
+    if (!inlined.contains(function))
+      continue;
     sizes[function] = total - before;
+    if (goesOnceInlined(function, scope) && called.contains(function))
+      total = before;
   }
   return success();
 }

@@ -22,6 +22,9 @@ struct Reduction {
 /// `name` is without its prefix, such as sub_group_.
 std::optional<Reduction> parseReduction(const BuiltinCall &call, llvm::StringRef name);
 
+/// What the reduction with this opcode does to two values.
+llvm::Value *combine(llvm::IRBuilderBase &builder, spv::Op opcode, llvm::Value *x, llvm::Value *y);
+
 /// Whether an OpenCL device that has the group functions has them for the call's type.
 bool hasGroupFunctionsFor(const BuiltinCall &call);
 

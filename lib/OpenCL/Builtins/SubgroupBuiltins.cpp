@@ -91,17 +91,18 @@ Value *holdsForAll(BuiltinCall &c, Value *flag) {
 Value *all(BuiltinCall &c) { return holdsForAll(c, c.CreateIsNotNull(c.raw(0))); }
 Value *any(BuiltinCall &c) { return c.CreateXor(holdsForAll(c, c.CreateIsNull(c.raw(0))), 1); }
 
+Value *valueIn(BuiltinCall &c, Value *scalar, Value *lane) {
+  return createDeviceCall(c, DeviceCall::Subgroup, scalar->getType(),
+                          {scalar, c.getInt32(spv::OpGroupNonUniformShuffle), lane});
+}
+
 Value *shuffle(BuiltinCall &c, Value *lane) {
-  auto move = [&](Value *scalar) {
-    return createDeviceCall(c, DeviceCall::Subgroup, scalar->getType(),
-                            {scalar, c.getInt32(spv::OpGroupNonUniformShuffle), lane});
-  };
   Value *value = c.raw(0);
   if (!value->getType()->isVectorTy())
-    return move(value);
+    return valueIn(c, value, lane);
   for (unsigned i = 0; i < laneCount(value->getType()); ++i)
-    value = c.CreateInsertElement(value, move(c.CreateExtractElement(c.raw(0), c.getInt32(i))),
-                                  c.getInt32(i));
+    value = c.CreateInsertElement(
+        value, valueIn(c, c.CreateExtractElement(c.raw(0), c.getInt32(i)), lane), c.getInt32(i));
   return value;
 }
 
@@ -182,16 +183,39 @@ constexpr auto extendedRows = std::to_array<BuiltinRow>({
     {"sub_group_clustered_rotate", "TTuu", rotate},
 });
 
-Value *reduce(BuiltinCall &c, const Reduction &reduction, Value *clusterSize) {
+/// By shuffles, since SwiftShader lacks the instruction and clvk refuses it. In each step a block
+/// of lanes takes in the result of its neighbour, from the first lane there that is active.
+Value *reduceInClusters(BuiltinCall &c, spv::Op opcode, Value *value, uint64_t clusterSize) {
+  Value *active = ballot(c, c.getTrue());
+  Value *own = ownLane(c);
+  for (uint32_t size = 1; size < std::min<uint64_t>(clusterSize, ballotBits); size *= 2) {
+    Value *neighbour = c.CreateAnd(c.CreateXor(own, size), 0 - size);
+    Value *lanes = c.CreateTrunc(c.CreateLShr(active, c.CreateZExt(neighbour, active->getType())),
+                                 c.getIntNTy(size));
+    Value *isEmpty = c.CreateIsNull(lanes);
+    Value *first =
+        c.CreateAdd(neighbour, c.CreateZExtOrTrunc(c.binary(Intrinsic::cttz, lanes, c.getFalse()),
+                                                   own->getType()));
+    Value *other = valueIn(c, value, c.CreateSelect(isEmpty, own, first));
+    value = c.CreateSelect(isEmpty, value, combine(c, opcode, value, other));
+  }
+  return value;
+}
+
+Value *reduce(BuiltinCall &c, const Reduction &reduction, const ConstantInt *clusterSize) {
   Value *value = c.raw(0);
   if (reduction.isLogical) // All ones, since that is the identity of an exclusive AND.
     value = c.CreateSExt(c.CreateIsNotNull(value), value->getType());
   if (value->getType()->isHalfTy())
     value = c.CreateFPExt(value, c.getFloatTy());
   const bool isScan = reduction.extent != spv::GroupOperationReduce;
-  Value *result = createDeviceCall(
-      c, isScan ? DeviceCall::SubgroupScan : DeviceCall::Subgroup, value->getType(),
-      {value, c.getInt32(reduction.opcode), isScan ? c.getInt32(reduction.extent) : clusterSize});
+  Value *result =
+      clusterSize != nullptr
+          ? reduceInClusters(c, reduction.opcode, value, clusterSize->getZExtValue())
+          : createDeviceCall(c, isScan ? DeviceCall::SubgroupScan : DeviceCall::Subgroup,
+                             value->getType(),
+                             {value, c.getInt32(reduction.opcode),
+                              c.getInt32(isScan ? static_cast<uint32_t>(reduction.extent) : 0)});
   return reduction.isLogical ? c.CreateAnd(result, 1) : c.CreateFPTrunc(result, c.resultType());
 }
 
@@ -225,6 +249,20 @@ std::optional<Reduction> parseReduction(const BuiltinCall &call, StringRef name)
                                                                        : std::optional(reduction);
 }
 
+Value *combine(IRBuilderBase &builder, spv::Op opcode, Value *x, Value *y) {
+  // From OpGroupNonUniformIAdd on, in SPIR-V's order.
+  constexpr std::array arithmetic{Instruction::Add, Instruction::FAdd, Instruction::Mul,
+                                  Instruction::FMul};
+  constexpr std::array extremes{Intrinsic::smin, Intrinsic::umin, Intrinsic::minnum,
+                                Intrinsic::smax, Intrinsic::umax, Intrinsic::maxnum};
+  constexpr std::array bitwise{Instruction::And, Instruction::Or, Instruction::Xor};
+  if (opcode < spv::OpGroupNonUniformSMin)
+    return builder.CreateBinOp(arithmetic[opcode - spv::OpGroupNonUniformIAdd], x, y);
+  if (opcode < spv::OpGroupNonUniformBitwiseAnd)
+    return builder.CreateBinaryIntrinsic(extremes[opcode - spv::OpGroupNonUniformSMin], x, y);
+  return builder.CreateBinOp(bitwise[opcode - spv::OpGroupNonUniformBitwiseAnd], x, y);
+}
+
 bool hasGroupFunctionsFor(const BuiltinCall &call) {
   const Type *type = call.resultType();
   return call.target.traits().hasOpenCLBuiltins && (type->isVoidTy() || isLegal(call.target, type));
@@ -247,7 +285,7 @@ Value *lowerSubgroupBuiltin(BuiltinCall &call) {
     return lowerByTable(call, basicRows, call.name);
   if (!call.has(isClustered ? "SSu" : "SS") || (isClustered && !isa<ConstantInt>(call.raw(1))))
     return nullptr;
-  return reduce(call, *reduction, isClustered ? call.raw(1) : call.getInt32(0));
+  return reduce(call, *reduction, isClustered ? cast<ConstantInt>(call.raw(1)) : nullptr);
 }
 
 } // namespace spvfit

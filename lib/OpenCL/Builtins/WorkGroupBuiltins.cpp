@@ -76,45 +76,38 @@ private:
   Type *type;
 };
 
-struct Combination {
-  Constant *identity;
-  /// Or not_intrinsic, for a sum.
-  Intrinsic::ID extreme;
-
-  Value *operator()(IRBuilderBase &b, Value *x, Value *y) const {
-    if (extreme != Intrinsic::not_intrinsic)
-      return b.CreateBinaryIntrinsic(extreme, x, y);
-    return x->getType()->isIntegerTy() ? b.CreateAdd(x, y) : b.CreateFAdd(x, y);
-  }
-};
-
-std::optional<Combination> combinationFor(spv::Op opcode, Type *type) {
+/// Null for a reduction that work-groups lack.
+Constant *identityOf(spv::Op opcode, Type *type) {
   using namespace spv;
-  if (opcode == OpGroupNonUniformIAdd || opcode == OpGroupNonUniformFAdd)
-    return Combination{Constant::getNullValue(type), Intrinsic::not_intrinsic};
-  if (opcode == OpGroupNonUniformFMin || opcode == OpGroupNonUniformFMax) {
-    const bool isMaximum = opcode == OpGroupNonUniformFMax;
-    return Combination{ConstantFP::getInfinity(type, isMaximum),
-                       isMaximum ? Intrinsic::maxnum : Intrinsic::minnum};
+  const unsigned width = type->getScalarSizeInBits();
+  switch (opcode) {
+  case OpGroupNonUniformIAdd:
+  case OpGroupNonUniformFAdd:
+  case OpGroupNonUniformUMax:
+    return Constant::getNullValue(type);
+  case OpGroupNonUniformUMin:
+    return Constant::getAllOnesValue(type);
+  case OpGroupNonUniformSMin:
+    return ConstantInt::get(type, APInt::getSignedMaxValue(width));
+  case OpGroupNonUniformSMax:
+    return ConstantInt::get(type, APInt::getSignedMinValue(width));
+  case OpGroupNonUniformFMin:
+  case OpGroupNonUniformFMax:
+    return ConstantFP::getInfinity(type, /*Negative=*/opcode == OpGroupNonUniformFMax);
+  default:
+    return nullptr;
   }
-  for (auto [reduction, id] : {std::pair(OpGroupNonUniformSMin, Intrinsic::smin),
-                               std::pair(OpGroupNonUniformSMax, Intrinsic::smax),
-                               std::pair(OpGroupNonUniformUMin, Intrinsic::umin),
-                               std::pair(OpGroupNonUniformUMax, Intrinsic::umax)})
-    if (reduction == opcode)
-      return Combination{ConstantExpr::getIntrinsicIdentity(id, type), id};
-  return std::nullopt;
 }
 
 /// Hillis and Steele's scan, of one slot's worth of work-items at a time.
-Value *scan(BuiltinCall &c, Value *value, spv::GroupOperation extent, const Combination &combine) {
+Value *scan(BuiltinCall &c, Value *value, spv::GroupOperation extent, spv::Op opcode) {
   Type *type = value->getType();
   GroupBuilder b(&c.call, type);
   Value *id = localLinearId(b);
   Value *size = localLinearSize(b);
   Value *one = b.getInt32(1);
   Value *own = b.variable(value);
-  Value *total = b.variable(combine.identity);
+  Value *total = b.variable(identityOf(opcode, type));
   b.loop(0, size, [&](Value *first) {
     Value *slot = b.CreateSub(id, first);
     Value *count =
@@ -127,7 +120,7 @@ Value *scan(BuiltinCall &c, Value *value, spv::GroupOperation extent, const Comb
     auto takeIn = [&](Value *distance) {
       b.when(b.CreateAnd(takesPart, b.CreateICmpUGE(slot, distance)), [&] {
         Value *earlier = b.load(b.CreateSub(slot, distance));
-        b.CreateStore(combine(b, earlier, b.CreateLoad(type, own)), own);
+        b.CreateStore(combine(b, opcode, earlier, b.CreateLoad(type, own)), own);
       });
     };
     publish();
@@ -140,7 +133,7 @@ Value *scan(BuiltinCall &c, Value *value, spv::GroupOperation extent, const Comb
     Value *before = b.CreateLoad(type, total);
     b.when(takesPart, [&] { b.CreateStore(before, own); });
     takeIn(b.getInt32(extent == spv::GroupOperationExclusiveScan ? 1 : 0));
-    b.CreateStore(combine(b, before, b.load(b.CreateSub(count, one))), total);
+    b.CreateStore(combine(b, opcode, before, b.load(b.CreateSub(count, one))), total);
     b.barrier();
     return b.CreateAdd(first, b.getInt32(numSlots));
   });
@@ -148,10 +141,9 @@ Value *scan(BuiltinCall &c, Value *value, spv::GroupOperation extent, const Comb
   return b.CreateLoad(type, extent == spv::GroupOperationReduce ? total : own);
 }
 
-template <Intrinsic::ID Extreme> Value *vote(BuiltinCall &c) {
+template <spv::Op Extreme> Value *vote(BuiltinCall &c) {
   Value *flag = c.CreateZExt(c.CreateIsNotNull(c.raw(0)), c.getInt32Ty());
-  return scan(c, flag, spv::GroupOperationReduce,
-              {ConstantExpr::getIntrinsicIdentity(Extreme, c.getInt32Ty()), Extreme});
+  return scan(c, flag, spv::GroupOperationReduce, Extreme);
 }
 
 Value *broadcast(BuiltinCall &c) {
@@ -171,8 +163,8 @@ Value *broadcast(BuiltinCall &c) {
 }
 
 constexpr auto rows = std::to_array<BuiltinRow>({
-    {"all", "uu", vote<Intrinsic::umin>},
-    {"any", "uu", vote<Intrinsic::umax>},
+    {"all", "uu", vote<spv::OpGroupNonUniformUMin>},
+    {"any", "uu", vote<spv::OpGroupNonUniformUMax>},
     {"broadcast", "SSz", broadcast},
     {"broadcast", "SSzz", broadcast},
     {"broadcast", "SSzzz", broadcast},
@@ -187,8 +179,9 @@ Value *lowerWorkGroupBuiltin(BuiltinCall &call) {
   const std::optional<Reduction> reduction = parseReduction(call, name);
   if (!reduction || !call.has("SS"))
     return lowerByTable(call, rows, name);
-  const std::optional<Combination> combine = combinationFor(reduction->opcode, call.resultType());
-  return combine ? scan(call, call.raw(0), reduction->extent, *combine) : nullptr;
+  return identityOf(reduction->opcode, call.resultType()) != nullptr
+             ? scan(call, call.raw(0), reduction->extent, reduction->opcode)
+             : nullptr;
 }
 
 } // namespace spvfit

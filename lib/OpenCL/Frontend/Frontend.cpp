@@ -158,8 +158,11 @@ std::unique_ptr<Module> runClang(LLVMContext &context, const std::string &path, 
     return nullptr;
   invocation->getFrontendOpts().Inputs = {
       clang::FrontendInputFile(path, invocation->getFrontendOpts().DashX)};
+  // Clang finds a column in a last line that has no end by counting, each time.
   invocation->getPreprocessorOpts().addRemappedFile(
-      path, MemoryBuffer::getMemBufferCopy(source, path).release());
+      path, MemoryBuffer::getMemBufferCopy(
+                source.ends_with("\n") ? source.str() : source.str() + "\n", path)
+                .release());
 
   if (is_contained(arguments, hidingHeader))
     invocation->getPreprocessorOpts().addRemappedFile(

@@ -64,7 +64,8 @@ CASES = {
         chain(100, "%v{next} = OpIMul %t %v{last} %v0"))),
     "calls.ll": (GROWTH, llvm(
         "call void @f60(ptr addrspace(1) %p)",
-        "define void @f0(ptr addrspace(1) %p) {\nstore i8 1, ptr addrspace(1) %p\nret void\n}\n"
+        "define void @f0(ptr addrspace(1) %p) {\n"
+        "store ptr addrspace(1) %p, ptr addrspace(1) %p\nret void\n}\n"
         + chain(60, "define void @f{next}(ptr addrspace(1) %p) {{\n"
                 + 2 * "call void @f{last}(ptr addrspace(1) %p)\n" + "ret void\n}}"))),
     "calls.mlir": (GROWTH, mlir(
@@ -72,10 +73,6 @@ CASES = {
         "func.func @f0(%x: i64) -> i64 { return %x : i64 }\n"
         + chain(60, "func.func @f{next}(%x: i64) -> i64 {{\n%y = call @f{last}(%x) : (i64) -> i64\n"
                 "%z = call @f{last}(%y) : (i64) -> i64\nreturn %z : i64\n}}"))),
-    "chain.mlir": (GROWTH, mlir(
-        "i1", "func.call @f0() : () -> ()",
-        chain(30000, "func.func @f{last}() {{\ncall @f{next}() : () -> ()\nreturn\n}}")
-        + "\nfunc.func @f30000() { return }")),
     "regions.mlir": ("nest regions past the limit of 512", mlir(
         "i1", "", "func.func @f0(%p: memref<i1>, %c: i1) { return }\n"
         + chain(3, "func.func @f{next}(%p: memref<i1>, %c: i1) {{\n" + "scf.if %c {{\n" * 200

@@ -21,8 +21,8 @@ TYPES = {"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4"
          "long": "i8", "ulong": "u8", "half": "f2", "float": "f4", "double": "f8"}
 # What a refusal says, and the reason to count it under.
 REFUSALS = {"Int64Atomics": "needs 64-bit atomics",
-            "images,": "uses images", "past the device's limit": "is past the device's limits"}
-# Values that contradict the specification, by test and position. The others of each test count.
+            "past the device's limit": "is past the device's limits"}
+# Values that contradict the specification, by test and work-item. The others of each test count.
 WRONG_VALUES = {"copysign": (5, "expects NaN from copysign(-4, NaN)"),
                 "fmod": (5, "expects NaN from fmod(3, inf)"),
                 "lgamma": (3, "expects NaN from gamma functions at 0"),
@@ -42,12 +42,14 @@ class Data:
     def __init__(self, text):
         position, *words = text.split()
         self.position, self.is_buffer = int(position), words[0] == "buffer"
-        declaration, *words = words[self.is_buffer:]
+        self.image = dict(re.findall(r"image_(\w+) +(\w+)", text))
+        declaration, *words = words[self.is_buffer or bool(self.image):]
         shape = re.fullmatch(r"([a-z]+)(\d*)(?:\[(\d+)\])?", declaration)
-        if shape[1] not in TYPES:
-            raise Skip("uses images")
         self.type, self.lanes = numpy.dtype(TYPES[shape[1]]), int(shape[2] or 1)
         self.count = int(shape[3] or 1)
+        if self.image:
+            self.count = int(self.image["width"]) * int(self.image["height"])
+            words = re.sub(r"image_\w+ +\w+", "", " ".join(words)).split()
         self.tolerance = []
         if "tolerance" in words:
             at = words.index("tolerance")
@@ -68,11 +70,17 @@ class Data:
         rows = self.values.reshape(-1, self.lanes)
         return numpy.pad(rows, ((0, 0), (0, int(self.lanes == 3)))).tobytes()
 
-    def matches(self, stored, ignored):
+    def save_image(self, stored, folder):
+        shape = int(self.image["height"]), int(self.image["width"]), self.lanes
+        numpy.save(f"{folder}/{self.position}", numpy.frombuffer(stored, self.type).reshape(shape))
+        return f"{folder}/{self.position}.npy"
+
+    def matches(self, stored, ignored, num_items):
         width = self.lanes + (self.lanes == 3)
         actual = numpy.frombuffer(stored, self.type, self.count * width)
         actual = actual.reshape(-1, width)[:, :self.lanes].ravel()
-        right = (actual == self.values) | (numpy.arange(len(actual)) // self.lanes == ignored)
+        items = numpy.arange(len(actual)) * num_items // len(actual)
+        right = (actual == self.values) | (items == ignored)
         with numpy.errstate(all="ignore"):
             allowed = float(self.tolerance[0]) if self.tolerance else 0
             if "ulp" in self.tolerance:
@@ -80,6 +88,12 @@ class Data:
             close = (abs(actual.astype(float) - self.values) <= allowed) & (allowed > 0)
         both_nan = numpy.isnan(actual) & numpy.isnan(self.values)
         return (right | close | both_nan).all()
+
+
+def sampler_of(text):
+    settings = dict(re.findall(r"(\w+_(?:coords|mode)) +(\w+)", text))
+    words = [settings["addressing_mode"].lower(), settings["filter_mode"].lower()]
+    return ",".join(words + ["normalized"] * int(settings["normalized_coords"]))
 
 
 def read_tests(path):
@@ -123,11 +137,17 @@ def launch_for(path, test):
 def run_test(path, test, flags, from_source=False):
     program = [sys.executable, FROM_SOURCE] if from_source else ["spvfit", "run", "-x", "cl"]
     command = program + launch_for(path, test) + ([] if from_source else flags)
-    inputs, outputs = ([Data(line) for line in test[key]] for key in ("arg_in", "arg_out"))
+    inputs, outputs = ([Data(line) for line in test[key] if "sampler" not in line]
+                       for key in ("arg_in", "arg_out"))
     arguments = {data.position: (data, bytes(len(data.stored()))) for data in outputs}
     arguments.update({data.position: (data, data.stored()) for data in inputs})
+    arguments.update({int(line.split()[0]): (None, sampler_of(line))
+                      for line in test["arg_in"] if "sampler" in line})
     with tempfile.TemporaryDirectory() as folder:
         for position, (data, stored) in sorted(arguments.items()):
+            if data is None or data.image:
+                command += ["-a", stored if data is None else data.save_image(stored, folder)]
+                continue
             file = Path(folder, str(position))
             # Some tests run more invocations than their buffers have elements.
             file.write_bytes(stored + bytes(1024 * data.is_buffer))
@@ -145,7 +165,8 @@ def run_test(path, test, flags, from_source=False):
             return f"failed: {done.stderr.strip().splitlines()[-1:]}"
         name = re.fullmatch(r"builtin-float-(\w+)-.*", path.name)
         ignored, reason = WRONG_VALUES.get(name and name[1], (-1, ""))
-        right = all(data.matches(Path(folder, str(data.position)).read_bytes(), ignored)
+        size = int(test.get("global_size", "1").split()[0])
+        right = all(data.matches(Path(folder, str(data.position)).read_bytes(), ignored, size)
                     for data in outputs)
     if right and reason:
         raise Skip(f"one value only, which {reason}")
