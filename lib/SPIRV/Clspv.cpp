@@ -6,6 +6,8 @@
 #include "spvfit/SPIRV/Parse.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace spvfit::spirv {
 namespace {
@@ -38,9 +40,9 @@ enum Record : uint8_t {
 /// As clGetKernelArgInfo numbers them.
 enum Qualifier : uint16_t {
   Global = 0x119B,
-  Local,
-  Constant,
-  Private,
+  Local = 0x119C,
+  Constant = 0x119D,
+  Private = 0x119E,
   ReadOnly = 0x11A0,
   NoAccess = 0x11A3
 };
@@ -87,6 +89,8 @@ public:
       if (global.opcode == spv::OpTypeInt || global.opcode == spv::OpTypeVoid)
         builder.adopt(global);
     }
+    for (const Function &function : module.functions)
+      functions[function.id()] = &function;
   }
 
   void describe() {
@@ -107,9 +111,8 @@ public:
     if (!reflection.tables.empty())
       record(ConstantData,
              {builder.word(reflection.tableSet), builder.word(0), text(reflection.tablesInHex())});
-    for (const auto &[id, global] : globals)
-      if (const std::optional<uint32_t> bytes = workgroupBytesOf(global))
-        record(WorkgroupVariableSize, {id, builder.word(*bytes)});
+    for (auto [variable, bytes] : largestWorkgroupMemory())
+      record(WorkgroupVariableSize, {variable, builder.word(bytes)});
 
     // An older validator refuses a version that it does not know, so this is the least that will
     // do.
@@ -221,11 +224,52 @@ private:
     return length.operands[0].word * (globals.at(array.operands[0].id()).operands[0].word / 8);
   }
 
+  /// Adds the ids that the function uses, itself or through its calls.
+  void collectOperands(const Function &function, std::set<Id> &reached) const {
+    for (const Block &block : function.blocks)
+      for (const Instruction &instruction : block.instructions)
+        for (Operand operand : instruction.operands)
+          if (operand.isId && reached.insert(operand.id()).second &&
+              functions.contains(operand.id()))
+            collectOperands(*functions.at(operand.id()), reached);
+  }
+
+  /// The bytes of each workgroup variable that the kernel reaches.
+  std::map<Id, uint32_t> workgroupMemoryOf(Id kernel) const {
+    std::set<Id> reached;
+    collectOperands(*functions.at(kernel), reached);
+    std::map<Id, uint32_t> memory;
+    for (const Id id : reached)
+      if (const auto global = globals.find(id); global != globals.end())
+        if (const std::optional<uint32_t> bytes = workgroupBytesOf(global->second))
+          memory[id] = *bytes;
+    return memory;
+  }
+
+  /// clvk charges each kernel with every variable that the module describes, and libraries refuse
+  /// a kernel that seems not to fit. Those of the kernel that needs most bound all the others.
+  std::map<Id, uint32_t> largestWorkgroupMemory() const {
+    std::map<Id, uint32_t> largest;
+    uint64_t mostBytes = 0;
+    for (const Instruction &entry : module.entryPoints) {
+      std::map<Id, uint32_t> memory = workgroupMemoryOf(entry.operands[1].id());
+      uint64_t total = 0;
+      for (auto [variable, bytes] : memory)
+        total += bytes;
+      if (total > mostBytes) {
+        mostBytes = total;
+        largest = std::move(memory);
+      }
+    }
+    return largest;
+  }
+
   Module &module;
   Builder builder;
   const Reflection &reflection;
   Id set;
   std::map<Id, Instruction> globals;
+  std::map<Id, const Function *> functions;
   std::map<std::string, Id> strings;
   /// Version 5 has the instructions before SamplerFlags, and each later version one more.
   uint32_t newest = SamplerFlags - 1;

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""A small OpenCL host that uses spvfit-clspv as clvk does. It knows a module by its reflection alone.
+"""A small OpenCL host that uses spvfit-clspv as clvk does, from the reflection alone.
 
 The module is read from spirv-dis's text, and each dispatch goes to spvfit-runner on SwiftShader.
 """
@@ -66,7 +66,8 @@ class Program:
 
     def of_kernel(self, kernel):
         return [(kind, *operands[1:]) for kind, every in self.records.items() for operands in every
-                if re.match("Argument(?!Info)|ImageArgument|Normalized", kind) and operands[0] == kernel]
+                if re.match("Argument(?!Info)|ImageArgument|Normalized", kind)
+                and operands[0] == kernel]
 
     def enqueue(self, kernel, arguments, size, local, offset=(0, 0, 0)):
         """Changes the arrays among the arguments."""
@@ -85,7 +86,8 @@ class Program:
     def split(total, each):
         """The first group, the number of groups and their size, for each dispatch along an axis."""
         full, rest = divmod(total, each)
-        parts = [(first, min(MOST_GROUPS, full - first), each) for first in range(0, full, MOST_GROUPS)]
+        parts = [(first, min(MOST_GROUPS, full - first), each)
+                 for first in range(0, full, MOST_GROUPS)]
         return parts + [(full, 1, rest)] * bool(rest)
 
     def dispatch(self, kernel, arguments, counts, sizes, dimensions, range_items):
@@ -106,7 +108,8 @@ class Program:
             if kind == "ArgumentStorageBuffer":
                 bound.append((rest[:2], BUFFER, given.tobytes(), given, None))
             elif kind in ("ArgumentSampledImage", "ArgumentStorageImage"):
-                bound.append((rest[:2], IMAGE, given.texels.tobytes(), given.texels, "Storage" in kind))
+                bound.append((rest[:2], IMAGE, given.texels.tobytes(), given.texels,
+                              "Storage" in kind))
             elif kind == "ArgumentSampler":
                 flags = given.flags | (position in normalized)
                 bound.append((rest[:2], SAMPLER, struct.pack("I", flags), None, None))
@@ -135,7 +138,8 @@ def describe(place, kind, array, is_written):
     return {"set": place[0], "binding": place[1], "kind": kind,
             "image": {"numAxes": len(axes), "isArray": False, "isBuffer": False,
                       "access": int(bool(is_written))},
-            "texels": {"type": FLOAT, "numChannels": 4, "extent": [*axes, 1, 1, 1][:3], "numLayers": 1}}
+            "texels": {"type": FLOAT, "numChannels": 4, "extent": [*axes, 1, 1, 1][:3],
+                       "numLayers": 1}}
 
 
 def run(module, kernel, counts, sizes, constants, pushed, bound):

@@ -29,7 +29,8 @@ def offsets_partial_groups_and_split_ranges():
     for point in itertools.product(*map(range, size)):
         widths = [min(2, total - at // 2 * 2) for at, total in zip(point, size)]
         expected = [number for at, total, first, width in zip(point, size, offset, widths)
-                    for number in (at + first, first, total, at // 2, -(-total // 2), at % 2, width, 2)]
+                    for number in (at + first, first, total, at // 2, -(-total // 2), at % 2,
+                                   width, 2)]
         expected += [2, 77, point[0] % 2 + point[1] % 2 * widths[0], widths[0] * widths[1]]
         assert list(out[point[1], point[0]]) == expected, (point, out[point[1], point[0]])
     assert program.records["PropertyRequiredWorkgroupSize"] == [["k", 2, 2, 1]]
@@ -45,6 +46,12 @@ def local_bytes_and_unused_buffers():
         bytes[i] = i + *wide, vectors[i] = 1, fixed[i % 5] = 2;
         barrier(CLK_LOCAL_MEM_FENCE);
         out[i] = bytes[18 - i] + vectors[18 - i].w + fixed[(i + 1) % 5];
+      }
+      kernel void needs_less(global int *out) {
+        local int few[3];
+        few[get_local_id(0)] = out[0];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[1] = few[out[2]];
       }""")
     out = np.zeros(19, np.uint8)
     program.enqueue("k", [out, None, Local(19), Local(19 * 16), np.int64([10])], (19,), (19,))
@@ -77,7 +84,8 @@ def images_beside_a_literal_sampler_and_a_table():
       kernel void k(write_only image2d_t out, image2d_t flat, image3d_t volume, sampler_t given,
                     global int *format, float scale) {
         int x = get_global_id(0), y = get_global_id(1);
-        write_imagef(out, (int2)(x, y), scale * weights[x] * read_imagef(flat, nearest, (int2)(x + 1, y))
+        write_imagef(out, (int2)(x, y),
+                     scale * weights[x] * read_imagef(flat, nearest, (int2)(x + 1, y))
                                         + read_imagef(volume, given, (float4)(x, y, 1, 0)));
         format[0] = get_image_channel_order(flat), format[1] = get_image_channel_data_type(out);
       }""")
@@ -85,7 +93,8 @@ def images_beside_a_literal_sampler_and_a_table():
     volume, out, format = np.stack([flat * 0, flat * 100]), np.zeros_like(flat), np.int32([0, 0])
     program.enqueue("k", [Image(out), Image(flat), Image(volume), Sampler(0x12), format,
                           np.float32(2)], (4, 3), (2, 2))
-    assert (out == 2 * np.float32([[1], [2], [3], [4]]) * flat[:, [1, 2, 3, 3]] + flat * 100).all(), out
+    weights = np.float32([[1], [2], [3], [4]])
+    assert (out == 2 * weights * flat[:, [1, 2, 3, 3]] + flat * 100).all(), out
     assert list(format) == [RGBA, FLOAT]
     sets = [program.records[kind][0][at] for kind, at in
             (("LiteralSampler", 0), ("ArgumentSampler", 2), ("ConstantDataStorageBuffer", 0))]
