@@ -28,6 +28,14 @@ void declareEntryPoint(spirv::Module &module, const KernelInfo &kernel,
       {spv::OpExecutionMode, {}, {}, {function.id, spv::ExecutionModeLocalSize, x, y, z}});
 }
 
+/// SPIR-V allows nothing before them.
+void moveVariablesFirst(BasicBlock &entry) {
+  const BasicBlock::iterator firstOther = entry.getFirstNonPHIOrDbgOrAlloca();
+  for (Instruction &instruction : make_early_inc_range(make_range(firstOther, entry.end())))
+    if (isa<AllocaInst>(instruction))
+      instruction.moveBefore(firstOther);
+}
+
 /// Whether it, or a function that it calls, computes with f32 and has not waived special values.
 bool needsSpecialValues(const Function &function, const DenseMap<const Function *, bool> &callees) {
   return any_of(instructions(function), [&](const Instruction &instruction) {
@@ -86,6 +94,7 @@ Result<spirv::Words> writeVulkanSpirv(Module &module, const Reflection &reflecti
   WrittenFunctions written;
   DenseMap<const Function *, bool> keepSpecialValues;
   for (Function *function : *functions) {
+    moveVariablesFirst(function->getEntryBlock());
     const Function *owner = kernelOf(*function);
     const auto kernel = std::ranges::find(
         reflection.kernels, owner != nullptr ? owner->getName().str() : "", &KernelInfo::name);

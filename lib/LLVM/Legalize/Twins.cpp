@@ -5,6 +5,7 @@
 #include "WordEmitter.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Passes.h"
+#include "LLVM/Decode.h"
 #include "LLVM/Stages.h"
 #include "LLVM/Types.h"
 
@@ -79,6 +80,8 @@ Function *moveBody(Function &old, ArrayRef<Type *> parameters) {
   Function *function =
       declareBeside(old, FunctionType::get(old.getReturnType(), parameters, false));
   function->takeName(&old);
+  if (old.hasFnAttribute(exactDivisionAttribute))
+    function->addFnAttr(exactDivisionAttribute);
   function->splice(function->end(), &old);
   old.replaceAllUsesWith(function);
   return function;
