@@ -13,6 +13,7 @@ add_spvfit_library(MLIR
     Convert/Accesses.cpp
     Convert/Computations.cpp
     Convert/Globals.cpp
+    Convert/OwnMemRefs.cpp
     Convert/TypeConverter.cpp
     Convert/WordOperations.cpp
     Convert/Words.cpp
@@ -27,6 +28,7 @@ add_spvfit_library(MLIR
     Prepare/Inline.cpp
     Prepare/Limits.cpp
     Prepare/MergeStores.cpp
+    Prepare/OwnOperations.cpp
     Prepare/Views.cpp
     ToLLVM/Frontend.cpp
     ToLLVM/Translate.cpp

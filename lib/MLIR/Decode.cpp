@@ -135,10 +135,9 @@ bool isApproximate(Operation *op) {
 }
 
 std::optional<spvfit::Operation> decodeMathFunction(Operation *op) {
-  const std::optional<MathFunction> function =
-      isa<math::PowFOp>(op)    ? MathFunction::Pow
-      : isa<math::FPowIOp>(op) ? MathFunction::Pown
-                               : mathFunctionNamed(op->getName().stripDialect());
+  std::optional<MathFunction> function = mathFunctionNamed(op->getName().stripDialect());
+  if (isa<math::PowFOp, math::FPowIOp>(op))
+    function = isa<math::PowFOp>(op) ? MathFunction::Pow : MathFunction::Pown;
   if (!function || !isa_and_present<math::MathDialect>(op->getDialect()) || !isLanewise(op))
     return std::nullopt;
   spvfit::Operation operation = mathOperation(*function, scalarOf(op->getResult(0).getType()));

@@ -56,7 +56,8 @@ Result<Options> resolveOptions(Operation *scope, const Request &request) {
   const spirv::TargetEnvAttr attribute = targetEnvOf(scope);
   const Target target =
       attribute ? completeTarget(request, spirv::TargetEnv(attribute)) : request.target;
-  const Options options{target, request.indexWidth.value_or(target.defaultIndexWidth())};
+  const Options options{target, request.indexWidth.value_or(target.defaultIndexWidth()),
+                        request.ownOperations};
   if (options.indexWidth != 32 && options.indexWidth != 64)
     return Diagnostic{"the index width must be 32 or 64"};
   if (options.addressWidth() == 64 && !target.has(Capability::Int64))

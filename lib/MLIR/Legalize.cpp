@@ -35,7 +35,7 @@ public:
     Words words(b, rewriter, converter);
     const Rewrite r{op, operands, rewriter, converter, converter.options.target, b, words};
     return success(succeeded(convertMemoryOperation(r)) || succeeded(convertGlobal(r)) ||
-                   succeeded(convertComputation(r)));
+                   succeeded(convertComputation(r)) || succeeded(convertOwnMemRef(r)));
   }
 };
 
@@ -43,7 +43,9 @@ struct RefuseUnknown : RewritePattern {
   RefuseUnknown(const LegalTypeConverter &converter, MLIRContext *context)
       : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/0, context), converter(converter) {}
 
-  LogicalResult matchAndRewrite(Operation *op, PatternRewriter &) const override {
+  LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const override {
+    if (succeeded(keepMemRefs(op, converter, static_cast<ConversionPatternRewriter &>(rewriter))))
+      return success();
     SmallVector<Type> types(op->getOperandTypes());
     append_range(types, op->getResultTypes());
     const auto *illegal = find_if(types, [&](Type type) { return !converter.isLegal(type); });
@@ -120,9 +122,10 @@ void registerCreatedDialects(DialectRegistry &registry) {
 }
 
 LogicalResult prepare(Operation *scope, const Options &options) {
-  if (failed(checkInput(scope, options)) || failed(checkGrowth(scope, options)) ||
-      failed(structureControlFlow(scope, options)) || failed(expandVectors(scope, options)) ||
-      failed(flattenMemory(scope, options)))
+  dropHints(scope, options);
+  if (failed(readResources(scope)) || failed(checkInput(scope, options)) ||
+      failed(checkGrowth(scope, options)) || failed(structureControlFlow(scope, options)) ||
+      failed(expandVectors(scope, options)) || failed(flattenMemory(scope, options)))
     return failure();
   mergeNarrowStores(scope, options);
   expandArithmetic(scope, options);
@@ -146,6 +149,7 @@ void populateLegalizePatterns(const LegalTypeConverter &converter, RewritePatter
 }
 
 void finish(Operation *scope) {
+  scope->walk([](memref::ReinterpretCastOp view) { view->removeAttr(keptViewMark); });
   do {
     if (!simplifyStraightCode(scope))
       simplifyControlFlow(scope);
@@ -205,6 +209,25 @@ LogicalResult legalize(ModuleOp module, const Request &request,
     }
   }
   return success();
+}
+
+LogicalResult legalizeFunction(FunctionOpInterface function, const Request &request,
+                               const ExtraPatterns &extraPatterns) {
+  if (function.isExternal())
+    return success();
+  if (const auto calls = collect<func::CallOp>(function); !calls.empty())
+    return refuse(calls.front(), "a pass on one function cannot change another; inline it first, "
+                                 "or use spvfit-legalize");
+  const Result<Options> options = resolveOptions(function, request);
+  if (!options)
+    return emitError(function.getLoc(), options.error().message);
+  if (failed(prepare(function, *options)))
+    return failure();
+  const LegalTypeConverter converter(function, *options);
+  for (memref::GetGlobalOp global : collect<memref::GetGlobalOp>(function))
+    if (!converter.isLegal(global.getType()))
+      return refuse(global, "a pass on one function cannot change a global; use spvfit-legalize");
+  return convert(function, converter, extraPatterns);
 }
 
 } // namespace spvfit::mlirhost

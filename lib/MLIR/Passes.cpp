@@ -11,30 +11,27 @@
 namespace spvfit::mlirhost {
 namespace {
 
-struct LegalizePass : PassWrapper<LegalizePass, OperationPass<ModuleOp>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LegalizePass)
-
-  LegalizePass() = default;
-  LegalizePass(const LegalizePass &other) : PassWrapper(other) {}
-
-  StringRef getArgument() const override { return "spvfit-legalize"; }
-  StringRef getDescription() const override {
-    return "Rewrite device code, exactly, to use only the types that its SPIR-V target has";
-  }
+/// What the passes on a module and on a function share.
+template <typename Derived, typename Base> class Legalizing : public PassWrapper<Derived, Base> {
+public:
   void getDependentDialects(DialectRegistry &registry) const override {
     registerCreatedDialects(registry);
   }
 
 protected:
   void runOnOperation() override {
-    const Result<Request> request = parseRequest();
+    const Result<Request> request = given ? *given : parseRequest();
     if (!request)
-      emitError(getOperation().getLoc(), request.error().message);
-    if (!request || failed(legalize(getOperation(), *request)))
-      signalPassFailure();
+      emitError(this->getOperation().getLoc(), request.error().message);
+    if (!request || failed(Derived::legalizeOne(this->getOperation(), *request)))
+      this->signalPassFailure();
   }
 
 private:
+  friend Derived;
+  explicit Legalizing(std::optional<Request> given = std::nullopt) : given(std::move(given)) {}
+  Legalizing(const Legalizing &other) : PassWrapper<Derived, Base>(other), given(other.given) {}
+
   Result<Request> parseRequest() const {
     Request request{{}, !environment.empty(), capabilities.hasValue(), {}};
     if (indexWidth.hasValue())
@@ -57,14 +54,45 @@ private:
     return request;
   }
 
-  Option<std::string> environment{
+  /// In place of the options.
+  std::optional<Request> given;
+  Pass::Option<std::string> environment{
       *this, "target-env", llvm::cl::desc("Such as vulkan1.1; by default from spirv.target_env")};
-  ListOption<std::string> capabilities{
+  Pass::ListOption<std::string> capabilities{
       *this, "capabilities",
       llvm::cl::desc("Such as Int64,Int8; by default from spirv.target_env")};
-  Option<std::string> floats{*this, "floats", llvm::cl::desc("exact or device"),
-                             llvm::cl::init("exact")};
-  Option<unsigned> indexWidth{*this, "index-width", llvm::cl::desc("32 or 64")};
+  Pass::Option<std::string> floats{*this, "floats", llvm::cl::desc("exact or device"),
+                                   llvm::cl::init("exact")};
+  Pass::Option<unsigned> indexWidth{*this, "index-width", llvm::cl::desc("32 or 64")};
+};
+
+struct LegalizePass : Legalizing<LegalizePass, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LegalizePass)
+
+  LegalizePass() = default;
+
+  StringRef getArgument() const override { return "spvfit-legalize"; }
+  StringRef getDescription() const override {
+    return "Rewrite device code, exactly, to use only the types that its SPIR-V target has";
+  }
+  static LogicalResult legalizeOne(ModuleOp module, const Request &request) {
+    return legalize(module, request);
+  }
+};
+
+struct LegalizeFunctionPass : Legalizing<LegalizeFunctionPass, InterfacePass<FunctionOpInterface>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LegalizeFunctionPass)
+
+  LegalizeFunctionPass() = default;
+  explicit LegalizeFunctionPass(Request request) : Legalizing(std::move(request)) {}
+
+  StringRef getArgument() const override { return "spvfit-legalize-function"; }
+  StringRef getDescription() const override {
+    return "Like spvfit-legalize, for one function that calls no other";
+  }
+  static LogicalResult legalizeOne(FunctionOpInterface function, const Request &request) {
+    return legalizeFunction(function, request);
+  }
 };
 
 /// convert-gpu-to-spirv marks atomics AcquireRelease and names no storage class.
@@ -95,8 +123,13 @@ protected:
 
 } // namespace
 
+std::unique_ptr<Pass> createLegalizeFunctionPass(Request request) {
+  return std::make_unique<LegalizeFunctionPass>(std::move(request));
+}
+
 void registerPasses() {
   PassRegistration<LegalizePass>();
+  PassRegistration<LegalizeFunctionPass>();
   PassRegistration<RepairAtomicsPass>();
 }
 

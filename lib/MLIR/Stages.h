@@ -17,6 +17,10 @@ namespace spvfit::mlirhost {
 /// Only for a report: adds an entry for each operation, and makes its number the operation's line.
 void survey(Operation *scope, const std::string &path, const Options &options, Report &report);
 
+/// Of the compiler's operations that pass values through, drops those whose types will change.
+void dropHints(Operation *scope, const Options &options);
+/// Turns each dense_resource into the dense elements that it holds.
+LogicalResult readResources(Operation *scope);
 /// Refuses types and operations that cannot be made exact on the target.
 LogicalResult checkInput(Operation *scope, const Options &options);
 LogicalResult checkGrowth(Operation *scope, const Options &options);

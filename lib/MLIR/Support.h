@@ -122,6 +122,18 @@ inline void replace(Operation *op, ValueRange results) {
   op->erase();
 }
 
+/// Nothing unless the compiler says that the operation produces a memref.
+inline std::optional<Producer> describeProducer(OpBuilder &b, Operation *op,
+                                                const Options &options) {
+  if (!options.ownOperations || !options.ownOperations->describeProducer ||
+      op->getNumResults() != 1 || !isa<MemRefType>(op->getResult(0).getType()))
+    return std::nullopt;
+  return options.ownOperations->describeProducer(b, op);
+}
+
+/// On a memref.reinterpret_cast that gives an unknown operation its memref as it was.
+constexpr StringLiteral keptViewMark = "spvfit.kept";
+
 /// On an arith.extf or an arith.truncf: it only moves a value into or out of a loop's f32.
 constexpr StringLiteral carrierMark = "spvfit.carrier";
 

@@ -8,8 +8,11 @@
 
 #include "spvfit/Core/Atomic.h"
 #include "spvfit/MLIR/Options.h"
+#include "spvfit/MLIR/OwnOperations.h"
 
 #include <mlir/IR/BuiltinOps.h>
+#include <mlir/Interfaces/FunctionInterfaces.h>
+#include <mlir/Pass/Pass.h>
 #include <mlir/Transforms/DialectConversion.h>
 
 namespace spvfit::mlirhost {
@@ -83,7 +86,15 @@ mlir::LogicalResult convert(mlir::Operation *scope, const LegalTypeConverter &co
 mlir::LogicalResult legalize(mlir::ModuleOp module, const Request &request,
                              const ExtraPatterns &extraPatterns = {});
 
-/// Registers spvfit-legalize and spvfit-repair-atomics.
+/// Prepares and converts one function, and touches nothing outside it. So it refuses calls, and
+/// globals whose type would change, and it adapts no launch.
+mlir::LogicalResult legalizeFunction(mlir::FunctionOpInterface function, const Request &request,
+                                     const ExtraPatterns &extraPatterns = {});
+
+/// The same as a pass, to nest under any kind of function.
+std::unique_ptr<mlir::Pass> createLegalizeFunctionPass(Request request);
+
+/// Registers spvfit-legalize, spvfit-legalize-function and spvfit-repair-atomics.
 void registerPasses();
 
 } // namespace spvfit::mlirhost

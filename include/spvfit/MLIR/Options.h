@@ -7,14 +7,19 @@
 
 #include "spvfit/Core/Target.h"
 
+#include <memory>
 #include <optional>
 
 namespace spvfit::mlirhost {
+
+/// See OwnOperations.h.
+struct OwnOperations;
 
 struct Options {
   Target target;
   /// 32 or 64.
   unsigned indexWidth = 32;
+  std::shared_ptr<const OwnOperations> ownOperations = nullptr;
 
   /// The width of builtin ids and of positions in memory.
   unsigned addressWidth() const { return target.traits().hasPhysicalPointers ? indexWidth : 32; }
@@ -26,6 +31,7 @@ struct Request {
   bool isEnvironmentGiven = false;
   bool areCapabilitiesGiven = false;
   std::optional<unsigned> indexWidth;
+  std::shared_ptr<const OwnOperations> ownOperations = nullptr;
 };
 
 } // namespace spvfit::mlirhost

@@ -60,7 +60,13 @@ bool hasLegalTypes(Operation *op, const LegalTypeConverter &converter) {
            converter.isLegal(function.getResultTypes());
   if (auto global = dyn_cast<memref::GlobalOp>(op))
     return converter.isLegal(global.getType());
-  return converter.isLegal(op) &&
+  if (op->hasAttr(keptViewMark))
+    return converter.isLegal(op->getOperandTypes());
+  return all_of(op->getOperands(),
+                [&](Value operand) {
+                  return converter.isLegal(operand.getType()) || isKeptView(operand);
+                }) &&
+         converter.isLegal(op->getResultTypes()) &&
          all_of(op->getRegions(), [&](Region &region) { return converter.isLegal(&region); });
 }
 

@@ -114,6 +114,14 @@ bool keepsSubgroupLanes(Operation *op, const Target &target);
 /// Warns of the buffers that must not be the same memory as one whose atomics are split.
 void warnOfOverlaps(Operation *scope, const LegalTypeConverter &converter);
 
+/// For a compiler's producer of a memref, and for a view that an unknown operation takes.
+LogicalResult convertOwnMemRef(const Rewrite &r);
+bool isKeptView(Value value);
+/// If only the shapes of its memrefs are not legal, gives an unknown operation views of those
+/// shapes.
+LogicalResult keepMemRefs(Operation *op, const LegalTypeConverter &converter,
+                          ConversionPatternRewriter &rewriter);
+
 } // namespace spvfit::mlirhost
 
 #endif // SPVFIT_LIB_MLIR_CONVERT_WORDS_H

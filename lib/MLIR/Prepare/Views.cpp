@@ -70,6 +70,29 @@ View expand(Builder &b, memref::ExpandShapeOp op, const View &source) {
   return view;
 }
 
+/// Whether the operation is of a dialect that has no part in control flow or in calls.
+bool isUnknownUser(Operation *user) {
+  return !isa_and_present<arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect,
+                          scf::SCFDialect>(user->getDialect()) &&
+         !user->hasTrait<OpTrait::IsTerminator>();
+}
+
+Value keepView(Builder &b, MemRefType type, const View &view) {
+  auto mixed = [&](ArrayRef<int64_t> known, ArrayRef<Value> values) {
+    SmallVector<OpFoldResult> result;
+    for (auto [constant, value] : zip(known, values))
+      result.push_back(ShapedType::isStatic(constant) ? OpFoldResult(b.getIndexAttr(constant))
+                                                      : value);
+    return result;
+  };
+  const auto [strides, offset] = type.getStridesAndOffset();
+  auto kept = memref::ReinterpretCastOp::create(
+      b, type, view.object, mixed(offset, view.offset).front(), mixed(type.getShape(), view.sizes),
+      mixed(strides, view.strides));
+  kept->setAttr(keptViewMark, b.getUnitAttr());
+  return kept;
+}
+
 } // namespace
 
 Value advance(Builder &b, Value base, Value index, Value stride) {
@@ -145,6 +168,33 @@ View Views::viewOf(Value memref) {
     defineObject(b, memref, queryExtents(b, memref));
   }
   return views[memref];
+}
+
+/// Its result becomes a view of a flat memref that reaches as far.
+LogicalResult Views::defineProduced(Builder &b, Operation *op, const Producer &producer) {
+  const Value result = op->getResult(0);
+  const auto type = cast<MemRefType>(result.getType());
+  if (producer.extents.size() != dynamicExtentsOf(type).size())
+    return refuse(op, "its Producer must have an extent for each '?' of the type", type);
+  if (producer.extents.empty())
+    return success();
+  defineObject(b, result, producer.extents);
+  View &view = views[result];
+  Value end = b.fold<arith::AddIOp>(view.offset, b.index(1));
+  Value isEmpty = b.constant(b.getI1Type(), 0);
+  for (auto [size, stride] : zip(view.sizes, view.strides)) {
+    end = advance(b, end, b.fold<arith::SubIOp>(size, b.index(1)), stride);
+    isEmpty = b.fold<arith::OrIOp>(isEmpty, b.compare(arith::CmpIPredicate::eq, size, b.index(0)));
+  }
+  end = b.fold<arith::SelectOp>(isEmpty, view.offset, end);
+  const Type element = type.getElementType();
+  view.object =
+      producer.rebuild(b,
+                       MemRefType::get(ShapedType::kDynamic, getElementTypeOrSelf(element),
+                                       AffineMap(), type.getMemorySpace()),
+                       multiply(b, end, b.index(paddedLaneCount(element, options))));
+  viewOps.insert(op);
+  return success();
 }
 
 /// For the operations that change the element type, and so start a new base.
@@ -235,6 +285,8 @@ LogicalResult Views::visit(Operation *op) {
     replace(op, size);
   } else if (auto rank = dyn_cast<memref::RankOp>(op)) {
     replace(op, b.index(std::ssize(viewOf(rank.getMemref()).sizes)));
+  } else if (const std::optional<Producer> producer = describeProducer(b, op, options)) {
+    return defineProduced(b, op, *producer);
   }
   return success();
 }
@@ -271,15 +323,17 @@ LogicalResult Views::eraseViews() {
       const View &view = views[result];
       auto type = dyn_cast<MemRefType>(result.getType());
       auto whole = cast<MemRefType>(view.object.getType());
-      if (!type || !dynamicExtentsOf(type).empty() || !isZeroInteger(view.origin) ||
-          type.getElementType() != whole.getElementType() ||
+      const bool isDynamic = type && !dynamicExtentsOf(type).empty();
+      if (!type || (isDynamic && !all_of(result.getUsers(), isUnknownUser)) ||
+          !isZeroInteger(view.origin) || type.getElementType() != whole.getElementType() ||
           type.getMemorySpace() != whole.getMemorySpace())
         return refuse(*result.user_begin(),
                       "only loads, stores and other views can take a view with a dynamic layout; "
                       "pass its offset and sizes, and take the view afterwards",
                       result.getType());
       Builder b(op);
-      op->getResult(0).replaceAllUsesWith(b.reinterpret(type, view.object).front());
+      op->getResult(0).replaceAllUsesWith(isDynamic ? keepView(b, type, view)
+                                                    : b.reinterpret(type, view.object).front());
     }
     op->erase();
   }

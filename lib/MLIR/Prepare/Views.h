@@ -56,6 +56,7 @@ public:
 private:
   View viewOf(Value memref);
   void define(Builder &b, Value memref, View view);
+  LogicalResult defineProduced(Builder &b, Operation *op, const Producer &producer);
   FailureOr<View> derive(Builder &b, Operation *op);
   FailureOr<View> retype(Builder &b, Operation *op, const View &source);
 
