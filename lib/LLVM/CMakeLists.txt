@@ -19,11 +19,16 @@ add_spvfit_library(LLVM
     ForVulkan/Images.cpp
     ForVulkan/LegalizeForVulkan.cpp
     ForVulkan/LogicalPointers.cpp
+    ForVulkan/MemberPointers.cpp
     ForVulkan/MemoryLayout.cpp
     ForVulkan/Pools.cpp
     ForVulkan/Specialize.cpp
     ForVulkan/Tables.cpp
     ForVulkan/VulkanInterface.cpp
+    Import/AddressSpaces.cpp
+    Import/GpuIntrinsics.cpp
+    Import/OtherGpu.cpp
+    Import/Traps.cpp
     Legalize/Accesses.cpp
     Legalize/Computations.cpp
     Legalize/FunctionLegalizer.cpp

@@ -8,6 +8,7 @@
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Scalar/InferAddressSpaces.h>
 
 using namespace llvm;
 
@@ -37,13 +38,14 @@ void resolveAliases(Module &module) {
 
 void optimize(Module &module) {
   // Otherwise the body of a C99 inline function would be dropped unless inlined.
-  internalize(module);
+  if (any_of(module, isKernel))
+    internalize(module);
   const std::vector<WeakVH> hidden = hideRaggedCasts(module);
   runPipeline(module, "default<O2>");
   restoreRaggedCasts(hidden);
 }
 
-void runPipeline(Module &module, StringRef pipeline) {
+static void run(Module &module, function_ref<void(PassBuilder &, ModulePassManager &)> addPasses) {
   // A device has no C library for the optimizer to call.
   TargetLibraryInfoImpl library(module.getTargetTriple());
   library.disableAllFunctions();
@@ -66,8 +68,20 @@ void runPipeline(Module &module, StringRef pipeline) {
   builder.crossRegisterProxies(loops, functions, components, modules);
 
   ModulePassManager passes;
-  cantFail(builder.parsePassPipeline(passes, pipeline));
+  addPasses(builder, passes);
   passes.run(module, modules);
+}
+
+void inferAddressSpaces(Module &module, unsigned wide) {
+  run(module, [&](PassBuilder &, ModulePassManager &passes) {
+    passes.addPass(createModuleToFunctionPassAdaptor(InferAddressSpacesPass(wide)));
+  });
+}
+
+void runPipeline(Module &module, StringRef pipeline) {
+  run(module, [&](PassBuilder &builder, ModulePassManager &passes) {
+    cantFail(builder.parsePassPipeline(passes, pipeline));
+  });
 }
 
 } // namespace spvfit

@@ -35,6 +35,11 @@ adaptKernels(llvm::Module &module, const Target &target,
              llvm::function_ref<void(llvm::Function &, const KernelInfo &)> adapt,
              const InterfaceOptions &interface = {}, uint32_t rangeBytes = 0);
 
+/// Whether a kernel takes a struct by value that has a pointer.
+bool hasMemberPointers(llvm::Module &module);
+/// For Vulkan: gives each such pointer a buffer, after the kernel's other arguments.
+void bindMemberPointers(llvm::Module &module);
+
 /// The type of a by-value argument, or null for a buffer or a local one.
 llvm::Type *valueTypeOf(const llvm::Argument &argument);
 /// The scalar or vector that OpenCL C says the argument points to, or null.

@@ -15,6 +15,7 @@ add_spvfit_library(OpenCL
     Builtins/IntegerBuiltins.cpp
     Builtins/MathBuiltins.cpp
     Builtins/RelationalBuiltins.cpp
+    Builtins/SpirvBuiltins.cpp
     Builtins/SubgroupBuiltins.cpp
     Builtins/WorkGroupBuiltins.cpp
     Builtins/WorkItemBuiltins.cpp

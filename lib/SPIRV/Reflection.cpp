@@ -19,7 +19,8 @@ Json describeSampler(uint32_t flags) {
 
 Json describe(const ImageInfo &image) {
   constexpr std::array access{"read", "write", "readWrite"};
-  const char *const form = image.isBuffer ? "Buffer" : image.isArray ? "Array" : "";
+  const std::string form =
+      std::string(image.isBuffer ? "Buffer" : "") + (image.isArray ? "Array" : "");
   return {{"imageType", std::to_string(image.numAxes) + "d" + form},
           {"access", access[static_cast<size_t>(image.access)]}};
 }

@@ -33,7 +33,7 @@ struct Options {
 using Bits = std::vector<uint64_t>;
 
 std::string kernelFor(const Function &function, const std::string &type, Scalar format) {
-  const std::string bits = format.width == 16 ? "ushort" : format.width == 32 ? "uint" : "ulong";
+  const std::string bits = std::array{"ushort", "uint", "ulong"}.at(format.width / 32);
   return "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n#define T " + type + "\n#define BITS " +
          bits + R"(
 kernel void measure(global ulong *out, global const ulong4 *in) {

@@ -103,7 +103,7 @@ uint64_t bitsOf(double value, Scalar format) {
 }
 
 double valueOf(uint64_t bits, Scalar format) {
-  double value = std::bit_cast<double>(bits);
+  auto value = std::bit_cast<double>(bits);
   if (format == Scalar::f32())
     value = std::bit_cast<float>(static_cast<uint32_t>(bits));
   else if (format == Scalar::f16())

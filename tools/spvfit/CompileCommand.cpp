@@ -22,6 +22,7 @@ constexpr const char *footer = R"(Examples:
   spvfit in.spv --device phone.json --check           does it fit as it is?
   spvfit kernel.mlir --device roadmap-2024 --report   what does emulation cost?
   spvfit kernel.ll --target-env opencl2.2             for an OpenCL driver
+  spvfit kernel.cl library.ll -o all.spv              linked into one module
   spvfit kernels/*.cl --output-dir out                several at once
 
 Other commands, each with its own --help:
@@ -130,6 +131,9 @@ public:
   }
 
 private:
+  /// There is then one job, named after the first input.
+  bool isLinking() const { return source.paths.size() > 1 && !outputPath.empty(); }
+
   Job jobFor(const std::string &input) const {
     if (isCheck)
       return {input, "", "", ""};
@@ -146,8 +150,10 @@ private:
 
   Result<std::vector<Job>> planJobs() const {
     const bool isSeveral = source.paths.size() > 1;
-    if (isSeveral && outputDirectory.empty() && !isCheck)
-      return Diagnostic{"several inputs need --output-dir"};
+    if (isSeveral && outputDirectory.empty() && outputPath.empty() && !isCheck)
+      return Diagnostic{"several inputs need --output-dir, or -o to link them"};
+    if (isLinking() && (!reportFormat.empty() || source.options.outputKind == OutputKind::Mlir))
+      return Diagnostic{"--report and --emit mlir do not apply to linked inputs"};
     if ((isSeveral || !outputDirectory.empty()) && std::ranges::count(source.paths, "-") != 0)
       return Diagnostic{"standard input must be the only input, and has no name for --output-dir"};
     if (!outputDirectory.empty() && (reflectionPath == "-" || depfilePath == "-"))
@@ -159,6 +165,8 @@ private:
     std::vector<Job> jobs;
     std::ranges::transform(source.paths, std::back_inserter(jobs),
                            [&](const std::string &input) { return jobFor(input); });
+    if (isLinking())
+      jobs.resize(1);
     if (!depfilePath.empty() && jobs.front().output == "-")
       return Diagnostic{"--depfile needs an output file to name; give one with -o"};
     if (Status status = checkNothingIsLost(jobs); !status)
@@ -170,10 +178,10 @@ private:
   Status checkNothingIsLost(const std::vector<Job> &jobs) const {
     std::set<fs::path> inputs;
     std::vector<const std::string *> results{&reportPath};
-    for (const Job &job : jobs) {
-      inputs.insert(identityOf(job.input));
+    for (const std::string &path : source.paths)
+      inputs.insert(identityOf(path));
+    for (const Job &job : jobs)
       results.insert(results.end(), {&job.output, &job.reflection, &job.depfile});
-    }
     if (!source.target.device.empty() && sourceOfDevice(source.target.device) == DeviceSource::File)
       inputs.insert(identityOf(source.target.device));
     std::set<fs::path> written;
@@ -200,6 +208,10 @@ private:
       std::erase(dependencies, standardInputName);
     else if (dependencies.empty())
       dependencies.push_back(job.input);
+    if (isLinking())
+      for (const std::string &path : source.paths)
+        if (std::ranges::count(dependencies, path) == 0)
+          dependencies.push_back(path);
     if (!source.target.device.empty() && sourceOfDevice(source.target.device) == DeviceSource::File)
       dependencies.push_back(source.target.device);
     const Result<std::string> rule = formatDepfile(job.output, dependencies);
@@ -209,12 +221,23 @@ private:
     return files;
   }
 
+  Result<Compiled> link(const Source &first) const {
+    std::vector<Source> inputs{first};
+    for (const std::string &path : std::span(source.paths).subspan(1)) {
+      Result<Source> input = source.read(path);
+      if (!input)
+        return input.error();
+      inputs.push_back(std::move(*input));
+    }
+    return compileTogether(inputs, source.options);
+  }
+
   /// Prints nothing and writes nothing, so that the order does not depend on timing.
   Outcome perform(const Job &job) const {
     const Result<Source> input = source.read(job.input);
     if (!input)
       return {false, display(input.error()), "", {}};
-    const Result<Compiled> compiled = compile(*input, source.options);
+    const Result<Compiled> compiled = isLinking() ? link(*input) : compile(*input, source.options);
     std::vector<Diagnostic> diagnostics =
         compiled ? compiled->warnings : std::vector{compiled.error()};
 

@@ -13,6 +13,15 @@
 
 namespace spvfit::testing {
 
+inline unsigned ulpsAllowedFor(Opcode opcode) {
+  if (opcode == Opcode::FloatSqrt)
+    return 2 * maxEstimateUlps;
+  // With the half that rounding adds, one more would be too much.
+  if (opcode == Opcode::InverseSqrt)
+    return 1;
+  return opcode >= Opcode::WordToFloat && opcode <= Opcode::FloatDiv ? maxEstimateUlps : 0;
+}
+
 /// As wrong as Vulkan allows: it rounds either way, flushes subnormals, and estimates badly.
 inline Evaluator sloppyDevice(uint32_t seed) {
   // Copies of the evaluator share the generator, or each would repeat its choices.
@@ -40,13 +49,7 @@ inline Evaluator sloppyDevice(uint32_t seed) {
     if (opcode == Opcode::UnpackHalf && ((in[1] != 0 ? in[0] >> 16 : in[0]) & 0x7C00) == 0 &&
         nearest)
       return *nearest & 0x80000000;
-    unsigned ulps =
-        opcode >= Opcode::WordToFloat && opcode <= Opcode::FloatDiv ? maxEstimateUlps : 0;
-    if (opcode == Opcode::FloatSqrt)
-      ulps = 2 * maxEstimateUlps;
-    if (opcode ==
-        Opcode::InverseSqrt) // With the half that rounding adds, one more would be too much.
-      ulps = 1;
+    const unsigned ulps = ulpsAllowedFor(opcode);
     if (ulps == 0 || !nearest || !std::isnormal(std::bit_cast<float>(*nearest)))
       return nearest;
     return *nearest + ulps * ((*random)() % 3 - 1);

@@ -15,6 +15,9 @@ void internalize(llvm::Module &module);
 /// The -O2 pipeline, with the vectorizers, as Clang sets it up.
 void optimize(llvm::Module &module);
 
+/// Where a pointer was cast into the space `wide`, accesses use it as it was before.
+void inferAddressSpaces(llvm::Module &module, unsigned wide);
+
 /// Runs a pipeline in the syntax of opt's -passes. It must be well formed.
 void runPipeline(llvm::Module &module, llvm::StringRef pipeline);
 

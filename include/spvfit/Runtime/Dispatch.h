@@ -40,17 +40,17 @@ Target targetOf(const DeviceInfo &device, Api api);
 /// As OpenCL numbers them.
 enum class ChannelType : uint16_t {
   Snorm8 = 0x10D0,
-  Snorm16,
-  Unorm8,
-  Unorm16,
+  Snorm16 = 0x10D1,
+  Unorm8 = 0x10D2,
+  Unorm16 = 0x10D3,
   Signed8 = 0x10D7,
-  Signed16,
-  Signed32,
-  Unsigned8,
-  Unsigned16,
-  Unsigned32,
-  Half,
-  Float
+  Signed16 = 0x10D8,
+  Signed32 = 0x10D9,
+  Unsigned8 = 0x10DA,
+  Unsigned16 = 0x10DB,
+  Unsigned32 = 0x10DC,
+  Half = 0x10DD,
+  Float = 0x10DE
 };
 
 /// How an image's bytes are laid out: channel after channel, without padding.

@@ -2,6 +2,8 @@
 //
 // Made by write_coefficients.py.
 
+// NOLINTBEGIN(modernize-use-std-numbers): some only come near to one, on purpose.
+
 namespace constants {
 
 inline constexpr Constant pi{{0xC90FDAA22168C234, 0xC4C6628C}, 2};
@@ -285,3 +287,5 @@ inline constexpr auto logErfc = std::to_array<float>({
 });
 
 } // namespace in_floats
+
+// NOLINTEND(modernize-use-std-numbers)

@@ -162,7 +162,9 @@ def print_pieces(name: str, value: Real, last_bits: list[int]) -> None:
 
 def main() -> None:
     print("// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception\n//")
-    print("// Made by write_coefficients.py.\n\nnamespace constants {\n")
+    print("// Made by write_coefficients.py.\n")
+    print("// NOLINTBEGIN(modernize-use-std-numbers): some only come near to one, on purpose.\n")
+    print("namespace constants {\n")
     for name, value in CONSTANTS.items():
         exponent = exponent_above(value)
         print(f"inline constexpr Constant {name}"
@@ -183,7 +185,7 @@ def main() -> None:
         print(f"\n/// {fit.meaning}, on [{fit.low}, {fit.high}].")
         print_array("float", fit.name,
                     map(float_literal, reversed(fit.coefficients(mp.ldexp(1, exponent)))), 4)
-    print("\n} // namespace in_floats")
+    print("\n} // namespace in_floats\n\n// NOLINTEND(modernize-use-std-numbers)")
 
 
 if __name__ == "__main__":

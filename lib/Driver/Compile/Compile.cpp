@@ -7,6 +7,7 @@
 #include "Nesting.h"
 #include "SourceFormat.h"
 #include "SpirvRoute.h"
+#include "spvfit/LLVM/Import.h"
 #include "spvfit/OpenCL/Frontend.h"
 
 #include <llvm/ADT/StringSwitch.h>
@@ -71,6 +72,10 @@ Result<std::unique_ptr<llvm::Module>> readAndLink(llvm::LLVMContext &context,
     if ((*module)->getDataLayout().getPointerSize() != (*all)->getDataLayout().getPointerSize())
       return Diagnostic{"cannot link it: its pointers have another width than those of " +
                             sources.front().path,
+                        {source.path}};
+    if ((isForOtherGpu(**module) || isForOtherGpu(**all)) &&
+        (*module)->getTargetTriple().getArch() != (*all)->getTargetTriple().getArch())
+      return Diagnostic{"cannot link it: it is for another target than " + sources.front().path,
                         {source.path}};
     std::string message;
     context.setDiagnosticHandlerCallBack(keepError, &message);

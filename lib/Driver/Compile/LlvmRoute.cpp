@@ -6,6 +6,7 @@
 #include "SpirvRoute.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
+#include "spvfit/LLVM/Import.h"
 #include "spvfit/LLVM/Legalize.h"
 #include "spvfit/LLVM/Passes.h"
 #include "spvfit/LLVM/Survey.h"
@@ -165,13 +166,24 @@ void markDebugInfoTemporary(Module &module) { module.getOrInsertNamedMetadata(te
 
 Result<Compiled> compileModule(Module &module, const CompileOptions &options, bool shouldOptimize,
                                Report *report) {
-
+  if (isForOtherGpu(module)) {
+    if (Status status = importFromOtherGpu(module); !status)
+      return status.error();
+    if (Status status = verify(module, "the import failed, which is a fault in spvfit"); !status)
+      return status.error();
+  }
   if (Status status = dropOtherKernels(module, options.onlyKernel); !status)
     return status.error();
   allowNativeBuiltins(module, options.nativeBuiltins);
+  if (Status status = lowerTraps(module); !status)
+    return status.error();
   if (Status status = checkInput(module); !status)
     return status.error();
-  if (none_of(module, isKernel))
+  const bool isLibrary =
+      options.target.traits().hasLinkage && any_of(module, [](const Function &function) {
+        return !function.isDeclarationForLinker() && !function.hasLocalLinkage();
+      });
+  if (none_of(module, isKernel) && !isLibrary)
     return Diagnostic{"there is no kernel; mark one with 'kernel' or 'spir_kernel'",
                       {module.getModuleIdentifier()}};
   InterfaceOptions interface = options.interface;

@@ -24,6 +24,8 @@ std::optional<std::string> layoutForTriple(StringRef triple, StringRef layout) {
   // By now the reader may have upgraded a missing layout to "G1".
   if (!layout.empty() && layout != UpgradeDataLayoutString("", triple))
     return std::nullopt;
+  if (Triple(triple).isNVPTX() || Triple(triple).isAMDGCN())
+    return Triple(triple).computeDataLayout();
   const bool isNarrow = Triple(triple).isArch32Bit();
   return Triple(isNarrow ? "spirv32" : "spirv64").computeDataLayout();
 }

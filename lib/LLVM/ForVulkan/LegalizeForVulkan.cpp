@@ -11,7 +11,9 @@
 #include "LLVM/Prepare/Inline.h"
 #include "LLVM/Stages.h"
 
+#include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -106,10 +108,8 @@ Result<Reflection> bindToInterface(Module &module, const Target &target,
   return reflection;
 }
 
-} // namespace
-
-Result<Reflection> legalizeForVulkan(Module &module, const Target &target,
-                                     const InterfaceOptions &interface) {
+Result<Reflection> legalize(Module &module, const Target &target,
+                            const InterfaceOptions &interface) {
   // Only what a kernel reaches can be legalized, and all else is dropped.
   if (none_of(module, isKernel) && !all_of(module, std::mem_fn(&Function::isDeclaration)))
     return Diagnostic{"there is no kernel; mark one with 'kernel' or 'spir_kernel'",
@@ -154,6 +154,32 @@ Result<Reflection> legalizeForVulkan(Module &module, const Target &target,
   for (KernelInfo &kernel : reflection->kernels)
     noteUnusedBuffers(*module.getFunction(kernel.name), kernel);
   return reflection;
+}
+
+/// Only legalization tells whether a kernel follows a pointer that the host gave as data.
+bool compilesAsDeclared(const Module &module, const Target &target,
+                        const InterfaceOptions &interface) {
+  LLVMContext &context = module.getContext();
+  std::unique_ptr<DiagnosticHandler> handler = context.getDiagnosticHandler();
+  context.setDiagnosticHandler(std::make_unique<DiagnosticHandler>());
+  context.setDiagnosticHandlerCallBack([](const DiagnosticInfo *, void *) {});
+  const bool compiles = static_cast<bool>(legalize(*CloneModule(module), target, interface));
+  context.setDiagnosticHandler(std::move(handler));
+  return compiles;
+}
+
+} // namespace
+
+Result<Reflection> legalizeForVulkan(Module &module, const Target &target,
+                                     const InterfaceOptions &interface) {
+  // Where such pointers are only data, they keep the host's bits. clvk binds only what is declared.
+  if (!interface.followsClspv && hasMemberPointers(module) &&
+      !compilesAsDeclared(module, target, interface)) {
+    if (Status status = inlineCalledKernels(module, target); !status)
+      return status.error();
+    bindMemberPointers(module);
+  }
+  return legalize(module, target, interface);
 }
 
 } // namespace spvfit

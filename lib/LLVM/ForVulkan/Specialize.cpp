@@ -66,7 +66,8 @@ std::optional<RootKind> kindOfRoot(Value &root) {
   auto *variable = dyn_cast<AllocaInst>(&root);
   if (variable == nullptr || !hasFixedPlace(*variable))
     return std::nullopt;
-  const uint64_t bytes = *variable->getAllocationSize(variable->getDataLayout());
+  const uint64_t bytes =
+      variable->getAllocationSize(variable->getDataLayout()).value_or(TypeSize::getZero());
   return RootKind{nullptr, alignTo(std::max<uint64_t>(bytes, 1), wordBytes)};
 }
 

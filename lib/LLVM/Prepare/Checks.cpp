@@ -24,7 +24,8 @@ Status checkMachine(const Module &module) {
   const Location location{module.getModuleIdentifier()};
   if (triple.getArch() != Triple::UnknownArch && !triple.isSPIROrSPIRV())
     return Diagnostic{"the module is for '" + triple.str() +
-                          "'; compile it for spir, spir64, spirv32 or spirv64",
+                          "'; compile it for spir, spir64, spirv32 or spirv64. The command also "
+                          "takes nvptx64 and amdgcn",
                       location};
   const DataLayout &layout = module.getDataLayout();
   for (unsigned space = PrivateSpace; space <= GenericSpace; ++space)

@@ -43,6 +43,9 @@ Result<bool> writeNamedInstruction(const LibraryCall &c);
 /// Turns the loads of variables such as `__spirv_BuiltInWorkgroupId` into calls.
 void replaceBuiltinVariables(llvm::Module &module);
 
+/// Such as get_global_id for GlobalInvocationId. Empty if there is none.
+llvm::StringRef queryOfVariable(llvm::StringRef variable);
+
 } // namespace spvfit
 
 #endif // SPVFIT_LIB_OPENCL_BACKEND_LIBRARY_H

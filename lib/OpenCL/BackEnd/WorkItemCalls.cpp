@@ -138,6 +138,11 @@ std::optional<spv::Op> reductionFor(const LibraryCall &c, StringRef name) {
 
 } // namespace
 
+StringRef queryOfVariable(StringRef variable) {
+  const auto *query = std::ranges::find(queries, variable, &Query::variable);
+  return query != queries.end() ? query->function : "";
+}
+
 Result<bool> writeWorkItemCall(const LibraryCall &c) {
   StringRef variable = c.name;
   const auto *query = variable.consume_front(builtinPrefix)

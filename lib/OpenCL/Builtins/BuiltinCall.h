@@ -62,7 +62,11 @@ llvm::Value *lowerByTable(BuiltinCall &call, std::span<const BuiltinRow> rows,
 llvm::Value *fencesOf(BuiltinCall &call);
 llvm::Value *enqueuedLocalSize(BuiltinCall &call, unsigned axis);
 
+/// By the family that knows it.
+llvm::Value *lowerBuiltin(BuiltinCall &call);
+
 // Each family returns null for a call that is not its own.
+llvm::Value *lowerSpirvBuiltin(BuiltinCall &call);
 llvm::Value *lowerWorkItemBuiltin(BuiltinCall &call);
 llvm::Value *lowerSubgroupBuiltin(BuiltinCall &call);
 llvm::Value *lowerWorkGroupBuiltin(BuiltinCall &call);

@@ -3,6 +3,7 @@
 #include "spvfit/OpenCL/Builtins.h"
 
 #include "BuiltinCall.h"
+#include "OpenCL/BackEnd/Library.h"
 
 #include <llvm/Demangle/Demangle.h>
 
@@ -33,19 +34,23 @@ Value *lowerByTable(BuiltinCall &call, std::span<const BuiltinRow> rows, StringR
   return nullptr;
 }
 
+Value *lowerBuiltin(BuiltinCall &call) {
+  for (auto *family :
+       {lowerSpirvBuiltin, lowerWorkItemBuiltin, lowerSubgroupBuiltin, lowerWorkGroupBuiltin,
+        lowerImageBuiltin, lowerAtomicBuiltin, lowerConversionBuiltin, lowerIntegerBuiltin,
+        lowerRelationalBuiltin, lowerMathBuiltin})
+    if (Value *value = family(call))
+      return value;
+  return nullptr;
+}
+
 static void lowerCall(BuiltinCall &builtin) {
-  CallInst &call = builtin.call;
-  for (auto *family : {lowerWorkItemBuiltin, lowerSubgroupBuiltin, lowerWorkGroupBuiltin,
-                       lowerImageBuiltin, lowerAtomicBuiltin, lowerConversionBuiltin,
-                       lowerIntegerBuiltin, lowerRelationalBuiltin, lowerMathBuiltin}) {
-    Value *value = family(builtin);
-    if (value == nullptr)
-      continue;
-    if (!call.getType()->isVoidTy())
-      call.replaceAllUsesWith(value);
-    call.eraseFromParent();
+  Value *value = lowerBuiltin(builtin);
+  if (value == nullptr)
     return;
-  }
+  if (!builtin.resultType()->isVoidTy())
+    builtin.call.replaceAllUsesWith(value);
+  builtin.call.eraseFromParent();
 }
 
 void lowerOpenCLBuiltins(Module &module, const Target &target,
@@ -55,8 +60,13 @@ void lowerOpenCLBuiltins(Module &module, const Target &target,
 
 void lowerOpenCLBuiltinsFor(Module &module, const Target &target,
                             const InterfaceOptions &interface) {
+  if (!target.traits().hasOpenCLBuiltins && any_of(module.globals(), [](GlobalVariable &variable) {
+        return variable.getName().starts_with("__spirv_BuiltIn");
+      }))
+    replaceBuiltinVariables(module);
   for (Function &function : module) {
-    if (!function.isDeclaration() || !function.getName().starts_with("_Z"))
+    if (!function.isDeclaration() ||
+        (!function.getName().starts_with("_Z") && !function.getName().starts_with("__spirv_")))
       continue;
     const std::string signature = demangle(function.getName());
     const auto [name, parameters] = StringRef(signature).rtrim(')').split('(');

@@ -233,7 +233,8 @@ std::optional<Reduction> parseReduction(const BuiltinCall &call, StringRef name)
   reduction.isLogical = name.consume_front("logical_");
   const bool isFloat = call.resultType()->isFloatingPointTy();
   auto byType = [&](Op onFloats, Op onSigned, Op onUnsigned) {
-    return isFloat ? onFloats : call.isSigned() ? onSigned : onUnsigned;
+    const Op onIntegers = call.isSigned() ? onSigned : onUnsigned;
+    return isFloat ? onFloats : onIntegers;
   };
   reduction.opcode =
       StringSwitch<Op>(name)

@@ -36,9 +36,11 @@ class Lane:
 
 
 def reductions(prefix, names, dtype):
-    low, high = (-np.inf, np.inf) if dtype.kind == "f" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    low, high = ((-np.inf, np.inf) if dtype.kind == "f"
+                 else (np.iinfo(dtype).min, np.iinfo(dtype).max))
     functions = {"add": (np.add, 0), "min": (np.minimum, high), "max": (np.maximum, low),
-                 "mul": (np.multiply, 1), "and": (np.bitwise_and, high | low if low != -np.inf else 0),
+                 "mul": (np.multiply, 1),
+                 "and": (np.bitwise_and, high | low if low != -np.inf else 0),
                  "or": (np.bitwise_or, 0), "xor": (np.bitwise_xor, 0)}
     extents = {"reduce": lambda lane, own: True, "scan_inclusive": lambda lane, own: lane <= own,
                "scan_exclusive": lambda lane, own: lane < own}
@@ -62,7 +64,8 @@ def rows_of(family, dtype):
     if family == "basic":
         return reductions("sub_group_", "add min max", dtype) + [
             ("sub_group_broadcast(x, 1)", lambda s: s.all[1]),
-            ("(sub_group_barrier(CLK_LOCAL_MEM_FENCE), get_sub_group_size())", lambda s: len(s.all)),
+            ("(sub_group_barrier(CLK_LOCAL_MEM_FENCE), get_sub_group_size())",
+             lambda s: len(s.all)),
             ("get_num_sub_groups()", lambda s: -(-SIZE // s.width)),
             ("get_enqueued_num_sub_groups()", lambda s: -(-SIZE // s.width)),
             ("sub_group_all(x > 0) != 0", lambda s: (s.all > 0).all()),

@@ -62,7 +62,8 @@ def sample(texels, sizes, point, settings):
 def check_sampling(name, sizes, layers, texels):
     count = len(sizes) + bool(layers)
     for settings in (["nearest", "clamp"], ["linear", "clamp_to_edge"],
-                     ["nearest", "repeat", "normalized"], ["linear", "mirrored_repeat", "normalized"]):
+                     ["nearest", "repeat", "normalized"],
+                     ["linear", "mirrored_repeat", "normalized"]):
         # Quarters of a texel, and off its edges, need few bits of a device's weights.
         points = np.zeros((COUNT, 4), np.float32)
         points[:, :len(sizes)] = random.integers(-3, 10, (COUNT, len(sizes))) + \
@@ -71,16 +72,19 @@ def check_sampling(name, sizes, layers, texels):
             points[:, :len(sizes)] /= sizes
         if layers:
             points[:, len(sizes)] = random.integers(-1, layers + 1, COUNT) + 0.25
-        literal = "|".join([f"CLK_FILTER_{settings[0].upper()}", f"CLK_ADDRESS_{settings[1].upper()}",
+        literal = "|".join([f"CLK_FILTER_{settings[0].upper()}",
+                            f"CLK_ADDRESS_{settings[1].upper()}",
                             f"CLK_NORMALIZED_COORDS_{str('normalized' in settings).upper()}"])
+        arguments = [np.zeros((COUNT, 2, 4), np.float32), texels, ",".join(settings), points]
         actual = run(f"""constant sampler_t literal = {literal};
             __attribute__((noinline)) float4 at(image{name}_t image, sampler_t how, float4 p) {{
               return read_imagef(image, how, {coordinates("float", count, "p")});
             }}
-            kernel void k(global float4 *out, image{name}_t image, sampler_t given, global float4 *p) {{
+            kernel void k(global float4 *out, image{name}_t image, sampler_t given,
+                          global float4 *p) {{
               size_t i = get_global_id(0);
               out[2 * i] = at(image, given, p[i]), out[2 * i + 1] = at(image, literal, p[i]);
-            }}""", str(COUNT), [np.zeros((COUNT, 2, 4), np.float32), texels, ",".join(settings), points])
+            }}""", str(COUNT), arguments)
         for point, results in zip(points.astype(float), actual):
             layer = texels[min(max(round(point[len(sizes)]), 0), layers - 1)] if layers else texels
             expected = sample(layer, sizes, point[:len(sizes)], settings)

@@ -15,12 +15,14 @@ kernels, folder = Path(sys.argv[1]), Path(sys.argv[2])
 # As hashcat sets them for a GPU of no known vendor.
 MACROS = ("KERNEL_STATIC INCLUDE_PATH=. M2S(x)=XM2S(x) XM2S(x)=#x LOCAL_MEM_TYPE=1 VECT_SIZE=1 "
           "VENDOR_ID=2147483648 DEVICE_TYPE=4 DGST_R0=14 DGST_R1=15 DGST_R2=6 DGST_R3=7 "
-          "DGST_ELEM=16 KERN_TYPE=1700 ATTACK_EXEC=11 ATTACK_KERN=3 ATTACK_MODE=3 FIXED_LOCAL_SIZE=4")
+          "DGST_ELEM=16 KERN_TYPE=1700 ATTACK_EXEC=11 ATTACK_KERN=3 ATTACK_MODE=3 "
+          "FIXED_LOCAL_SIZE=4")
 FLAGS = ["-w", "-I", kernels, *(f"-D{macro}" for macro in MACROS.split())]
 
 # SHA-512, SHA-3, bcrypt and sha512crypt.
 FILES = ["m01700_a0-pure", "m17600_a3-optimized", "m03200-pure", "m01800-pure"]
-subprocess.run(["spvfit", *(kernels / f"{name}.cl" for name in FILES), *FLAGS, "--output-dir", folder],
+subprocess.run(["spvfit", *(kernels / f"{name}.cl" for name in FILES), *FLAGS,
+                "--output-dir", folder],
                check=True)
 for name in FILES:
     size = (folder / f"{name}.spv").stat().st_size
@@ -38,7 +40,8 @@ passwords = b"".join(
 INITIAL = [math.isqrt(prime << 128) for prime in (2, 3, 5, 7, 11, 13, 17, 19)]
 digest = struct.unpack(">8Q", hashlib.sha512(FIRSTS[WANTED[1]] + RESTS[WANTED[0]]).digest())
 buffers = {0: passwords, 3: b"".join(first[::-1] for first in FIRSTS),
-           15: struct.pack("<8Q", *((word - first) % 2**64 for word, first in zip(digest, INITIAL))),
+           15: struct.pack("<8Q", *((word - first) % 2**64
+                                    for word, first in zip(digest, INITIAL))),
            24: struct.pack("<11I4x2Q", 0, 0, 0, 0, 0, 0, len(FIRSTS), 1, 0, 0, 0, 0, len(RESTS))}
 command = ["spvfit", "run", kernels / "m01700_a3-optimized.cl", *FLAGS, "--kernel", "m01700_s04",
            "--on", "swiftshader", "--table-buffer", "--global", str(len(RESTS)),

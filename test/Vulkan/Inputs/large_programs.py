@@ -31,7 +31,8 @@ def each(count, text):
 
 
 check("chain.cl", "uint f0(global uint *p) { return *p; }\n"
-      + each(1000, "__attribute__((noinline)) uint f{next}(global uint *p) {{ return f{n}(p) + 1; }}\n")
+      + each(1000, "__attribute__((noinline)) uint f{next}(global uint *p) "
+                   "{{ return f{n}(p) + 1; }}\n")
       + "kernel void k(global uint *p) { *p = f1000(p); }", 300_000, [5], 1005)
 check("chain.mlir", "gpu.module @m {\nfunc.func @f0(%p: memref<1xi32>) { return }\n"
       + each(3000, "func.func @f{next}(%p: memref<1xi32>) {{\n"

@@ -1,0 +1,315 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// NVVM's and AMDGPU's intrinsics and device libraries, as OpenCL's builtins.
+
+#include "OtherGpu.h"
+#include "spvfit/LLVM/DeviceCalls.h"
+#include "spvfit/LLVM/Diagnostics.h"
+#include "spvfit/LLVM/Signature.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Operator.h>
+
+using namespace llvm;
+
+namespace spvfit {
+namespace {
+
+constexpr unsigned numAxes = 3;
+
+/// Of what amdgcn reads through a pointer: numbers for each axis, from `offset` on.
+struct PacketField {
+  uint64_t offset;
+  unsigned bits;
+  /// Null for zero.
+  const char *query;
+};
+/// HSA's dispatch packet.
+constexpr auto dispatchPacket =
+    std::to_array<PacketField>({{4, 16, "get_local_size"}, {12, 32, "get_global_size"}});
+/// The hidden arguments of code object 5. No group is partial.
+constexpr auto hiddenArguments = std::to_array<PacketField>(
+    {{0, 32, "get_num_groups"}, {12, 16, "get_local_size"}, {18, 16, nullptr}});
+constexpr uint64_t packetBytes = 24;
+
+/// Those with one type throughout, which mean the same in CUDA, ROCm and OpenCL.
+constexpr auto mathFunctions = std::to_array<StringRef>(
+    {"acos",      "acosh", "asin",   "asinh", "atan",  "atan2", "atanh",    "cbrt",
+     "ceil",      "cos",   "cosh",   "cospi", "erf",   "erfc",  "exp",      "exp10",
+     "exp2",      "expm1", "fabs",   "fdim",  "floor", "fma",   "fmax",     "fmin",
+     "fmod",      "hypot", "lgamma", "log",   "log10", "log1p", "log2",     "logb",
+     "pow",       "rint",  "round",  "rsqrt", "sin",   "sinh",  "copysign", "nextafter",
+     "remainder", "sinpi", "tgamma", "sqrt",  "tan",   "tanh",  "trunc"});
+
+unsigned lanesOf(const Function &function) {
+  if (function.getParent()->getTargetTriple().isNVPTX())
+    return 32;
+  const StringRef features = function.getFnAttribute("target-features").getValueAsString();
+  if (features.contains("+wavefrontsize64"))
+    return 64;
+  const StringRef chip = function.getFnAttribute("target-cpu").getValueAsString();
+  return features.contains("+wavefrontsize32") || chip.starts_with("gfx1") ? 32 : 64;
+}
+
+class GpuCall : IRBuilder<> {
+public:
+  explicit GpuCall(CallInst &call)
+      : IRBuilder(&call), call(call), name(call.getCalledFunction()->getName()) {}
+
+  /// Null for a call that it does not know.
+  Value *lower() {
+    if (name.consume_front("llvm.nvvm."))
+      return lowerNvvm();
+    if (name.consume_front("llvm.amdgcn."))
+      return lowerAmdgcn();
+    if (name.consume_front("__ockl_") && hasSignature(*call.getFunctionType(), "zu") &&
+        is_contained<StringRef>({"get_local_id", "get_group_id", "get_global_id", "get_local_size",
+                                 "get_global_size", "get_num_groups"},
+                                name))
+      return query(name, operand(0), call.getType());
+    return lowerMath();
+  }
+
+  bool dependsOnLanes = false;
+  bool readsPacket = false;
+
+private:
+  Value *operand(unsigned position) const { return call.getArgOperand(position); }
+
+  CallInst *builtin(StringRef builtinName, StringRef mangling, Type *result,
+                    ArrayRef<Value *> arguments) {
+    const auto types = map_to_vector(arguments, std::mem_fn(&Value::getType));
+    FunctionCallee callee = call.getModule()->getOrInsertFunction(
+        ("_Z" + Twine(builtinName.size()) + builtinName + mangling).str(),
+        FunctionType::get(result, types, false));
+    CallInst *made = CreateCall(callee, arguments);
+    if (auto *function = dyn_cast<Function>(callee.getCallee())) {
+      function->setConvergent();
+      made->setCallingConv(function->getCallingConv());
+    }
+    return made;
+  }
+
+  Value *query(StringRef function, Value *axis, Type *type) {
+    CallInst *value = builtin(function, "j", getInt64Ty(), axis);
+    value->setDoesNotAccessMemory();
+    value->setDoesNotThrow();
+    value->addFnAttr(Attribute::WillReturn);
+    return CreateTrunc(value, type);
+  }
+
+  Value *queryOnAxis(const char *function) {
+    const size_t axis = StringRef("xyz").find(name.back());
+    return function != nullptr && axis < numAxes ? query(function, getInt32(axis), getInt32Ty())
+                                                 : nullptr;
+  }
+
+  Value *barrier() { return builtin("barrier", "j", getVoidTy(), getInt32(allFences)); }
+
+  Value *subgroupBarrier() {
+    dependsOnLanes = true;
+    return builtin("sub_group_barrier", "j", getVoidTy(), getInt32(allFences));
+  }
+
+  Value *lane() {
+    dependsOnLanes = true;
+    return builtin("get_sub_group_local_id", "v", getInt32Ty(), {});
+  }
+
+  Value *shuffle(Value *value, Value *from) {
+    dependsOnLanes = true;
+    from = CreateAnd(from, lanesOf(*call.getFunction()) - 1);
+    return CreateBitCast(builtin("sub_group_shuffle", "jj", getInt32Ty(),
+                                 {CreateBitCast(value, getInt32Ty()), from}),
+                         value->getType());
+  }
+
+  /// PTX's shfl. The last operand packs a bound and the mask of a segment.
+  Value *shuffleInSegment(StringRef mode) {
+    Value *own = lane();
+    Value *amount = CreateAnd(operand(2), 31);
+    Value *segment = CreateAnd(CreateLShr(operand(3), 8), 31);
+    Value *first = CreateAnd(own, segment);
+    Value *within = CreateXor(segment, 31);
+    Value *bound = CreateOr(first, CreateAnd(operand(3), within));
+    Value *from = nullptr;
+    if (mode == "up")
+      from = CreateSub(own, amount);
+    else if (mode == "down")
+      from = CreateAdd(own, amount);
+    else if (mode == "bfly")
+      from = CreateXor(own, amount);
+    else
+      from = CreateOr(first, CreateAnd(amount, within));
+    Value *isInside = mode == "up" ? CreateICmpSGE(from, bound) : CreateICmpSLE(from, bound);
+    return shuffle(operand(1), CreateSelect(isInside, from, own));
+  }
+
+  Value *lowerNvvm() {
+    if (name.consume_front("read.ptx.sreg.")) {
+      if (name == "warpsize")
+        return getInt32(lanesOf(*call.getFunction()));
+      if (name == "laneid")
+        return lane();
+      return queryOnAxis(StringSwitch<const char *>(name.drop_back())
+                             .Case("tid.", "get_local_id")
+                             .Case("ntid.", "get_local_size")
+                             .Case("ctaid.", "get_group_id")
+                             .Case("nctaid.", "get_num_groups")
+                             .Default(nullptr));
+    }
+    if (name == "barrier.cta.sync.aligned.all" || name == "barrier.cta.sync.all")
+      return barrier();
+    if (name == "bar.warp.sync")
+      return subgroupBarrier();
+    if (name.starts_with("membar."))
+      return CreateFence(AtomicOrdering::SequentiallyConsistent);
+    if (name.consume_front("shfl.sync.") && !call.getType()->isStructTy())
+      return shuffleInSegment(name.split('.').first);
+    return nullptr;
+  }
+
+  /// The bits of the mask that are for lanes below this one, among the 32 from `first` on.
+  Value *countLanesBelow(unsigned first) {
+    Value *below = CreateSub(CreateShl(getInt64(1), CreateZExt(lane(), getInt64Ty())), getInt64(1));
+    Value *bits = CreateAnd(operand(0), CreateTrunc(CreateLShr(below, first), getInt32Ty()));
+    return CreateAdd(CreateUnaryIntrinsic(Intrinsic::ctpop, bits), operand(1));
+  }
+
+  /// A variable with the same fields, which becomes registers wherever the offsets are constant.
+  Value *packet(ArrayRef<PacketField> fields) {
+    readsPacket = true;
+    IRBuilder<> entry(&*call.getFunction()->getEntryBlock().begin());
+    AllocaInst *bytes = entry.CreateAlloca(ArrayType::get(getInt32Ty(), packetBytes / 4));
+    CreateMemSet(bytes, getInt8(0), packetBytes, bytes->getAlign());
+    for (const PacketField &field : fields)
+      for (unsigned axis = 0; field.query != nullptr && axis < numAxes; ++axis)
+        CreateStore(query(field.query, getInt32(axis), getIntNTy(field.bits)),
+                    CreateInBoundsPtrAdd(bytes, getInt64(field.offset + axis * field.bits / 8)));
+    return CreateAddrSpaceCast(bytes, call.getType());
+  }
+
+  Value *lowerAmdgcn() {
+    if (name == "s.barrier")
+      return barrier();
+    if (name == "wave.barrier")
+      return subgroupBarrier();
+    if (name == "wavefrontsize")
+      return getInt32(lanesOf(*call.getFunction()));
+    if (name == "mbcnt.lo" || name == "mbcnt.hi")
+      return countLanesBelow(name == "mbcnt.lo" ? 0 : 32);
+    if (name == "ds.bpermute")
+      return shuffle(operand(1), CreateLShr(operand(0), 2));
+    if (name == "readlane.i32" || name == "readlane.f32")
+      return shuffle(operand(0), operand(1));
+    if (name == "dispatch.ptr")
+      return packet(dispatchPacket);
+    if (name == "implicitarg.ptr")
+      return packet(hiddenArguments);
+    return queryOnAxis(StringSwitch<const char *>(name.drop_back())
+                           .Case("workitem.id.", "get_local_id")
+                           .Case("workgroup.id.", "get_group_id")
+                           .Default(nullptr));
+  }
+
+  /// Such as __nv_sinf and __ocml_sin_f32.
+  Value *lowerMath() {
+    Type *type = call.getType();
+    if (!type->isFloatingPointTy() || call.arg_empty() ||
+        !all_equal(call.getFunctionType()->subtypes()))
+      return nullptr;
+    if (name.consume_front("__ocml_"))
+      name = name.rsplit('_').first;
+    else if (!name.consume_front("__nv_") || (type->isFloatTy() && !name.consume_back("f")))
+      return nullptr;
+    if (!is_contained(mathFunctions, name))
+      return nullptr;
+    const std::string one = mangleFloatBuiltin("", *type).substr(strlen("_Z0"));
+    std::string mangling;
+    for (unsigned position = 0; position < call.arg_size(); ++position)
+      mangling += one;
+    CallInst *value = builtin(name, mangling, type, SmallVector<Value *>(call.args()));
+    value->copyFastMathFlags(&call);
+    return value;
+  }
+
+  CallInst &call;
+  StringRef name;
+};
+
+/// The other fields are addresses and state of AMD's runtime.
+Status checkPacketReads(const Value &pointer, int64_t offset, int64_t firstKnown) {
+  for (const User *user : pointer.users()) {
+    const auto &instruction = cast<Instruction>(*user);
+    const DataLayout &layout = instruction.getDataLayout();
+    if (const auto *step = dyn_cast<GEPOperator>(user)) {
+      APInt more(layout.getIndexTypeSizeInBits(step->getType()), 0);
+      // Device libraries choose between two fields, or index one by its axis.
+      const bool isKnown = step->accumulateConstantOffset(layout, more);
+      if (Status status = checkPacketReads(
+              *step, isKnown ? offset + more.getSExtValue() : std::max(offset, firstKnown),
+              firstKnown);
+          !status)
+        return status;
+    } else if (isa<LoadInst>(user) &&
+               (offset < firstKnown ||
+                offset + layout.getTypeStoreSize(user->getType()) > packetBytes)) {
+      return refuse(instruction, "of AMD's dispatch packet and hidden arguments, only the sizes of "
+                                 "the grid and of the workgroup exist here");
+    }
+  }
+  return Success{};
+}
+
+/// Code that counts lanes is right only in subgroups as large as the vendor's.
+void requireSubgroupSize(SetVector<Function *> functions) {
+  for (size_t next = 0; next < functions.size(); ++next) {
+    Function &function = *functions[next];
+    LLVMContext &context = function.getContext();
+    if (isKernel(function))
+      function.setMetadata(
+          "intel_reqd_sub_group_size",
+          MDNode::get(context, ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context),
+                                                                        lanesOf(function)))));
+    for (User *user : function.users())
+      if (auto *call = dyn_cast<CallInst>(user))
+        functions.insert(call->getFunction());
+  }
+}
+
+} // namespace
+
+Status lowerGpuIntrinsics(Module &module) {
+  SetVector<Function *> dependOnLanes;
+  for (Function &function : make_early_inc_range(module)) {
+    if (!function.isDeclaration())
+      continue;
+    for (User *user : make_early_inc_range(function.users())) {
+      auto *call = dyn_cast<CallInst>(user);
+      if (call == nullptr || call->getCalledFunction() != &function)
+        continue;
+      GpuCall gpuCall(*call);
+      Value *value = gpuCall.lower();
+      if (value == nullptr)
+        continue;
+      if (gpuCall.dependsOnLanes)
+        dependOnLanes.insert(call->getFunction());
+      if (gpuCall.readsPacket)
+        if (Status status = checkPacketReads(
+                *call, 0, function.getName().contains("dispatch") ? dispatchPacket[0].offset : 0);
+            !status)
+          return status;
+      if (!call->getType()->isVoidTy())
+        call->replaceAllUsesWith(value);
+      call->eraseFromParent();
+    }
+    if (function.use_empty())
+      function.eraseFromParent();
+  }
+  requireSubgroupSize(std::move(dependOnLanes));
+  return Success{};
+}
+
+} // namespace spvfit
