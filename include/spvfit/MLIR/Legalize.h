@@ -35,7 +35,7 @@ mlir::LogicalResult prepare(mlir::Operation *scope, const Options &options);
 class LegalTypeConverter : public mlir::TypeConverter {
 public:
   /// Reads the prepared `scope`, as the choice of cells depends on the accesses.
-  LegalTypeConverter(mlir::Operation *scope, const Options &options);
+  LegalTypeConverter(mlir::Operation *scope, Options options);
   LegalTypeConverter(const LegalTypeConverter &) = delete;
   LegalTypeConverter &operator=(const LegalTypeConverter &) = delete;
 

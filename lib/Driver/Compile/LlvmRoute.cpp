@@ -87,6 +87,31 @@ void allowNativeBuiltins(Module &module, ArrayRef<std::string> names) {
           cast<CallInst>(user)->setHasApproxFunc(true);
 }
 
+/// Brings what a front end wrote to the form that the later steps take, or refuses it.
+Status accept(Module &module, const CompileOptions &options) {
+  if (isForOtherGpu(module)) {
+    if (Status status = importFromOtherGpu(module); !status)
+      return status;
+    if (Status status = verify(module, "the import failed, which is a fault in spvfit"); !status)
+      return status;
+  }
+  if (Status status = dropOtherKernels(module, options.onlyKernel); !status)
+    return status;
+  allowNativeBuiltins(module, options.nativeBuiltins);
+  if (Status status = lowerTraps(module); !status)
+    return status;
+  if (Status status = checkInput(module); !status)
+    return status;
+  const bool isLibrary =
+      options.target.traits().hasLinkage && any_of(module, [](const Function &function) {
+        return !function.isDeclarationForLinker() && !function.hasLocalLinkage();
+      });
+  if (none_of(module, isKernel) && !isLibrary)
+    return Diagnostic{"there is no kernel; mark one with 'kernel' or 'spir_kernel'",
+                      {module.getModuleIdentifier()}};
+  return Success{};
+}
+
 /// Each completes the sentence "kernel 'k' ...".
 std::vector<std::string> limitsThatBind(const KernelInfo &kernel, const DeviceLimits &limits) {
   std::vector<std::string> phrases;
@@ -166,26 +191,8 @@ void markDebugInfoTemporary(Module &module) { module.getOrInsertNamedMetadata(te
 
 Result<Compiled> compileModule(Module &module, const CompileOptions &options, bool shouldOptimize,
                                Report *report) {
-  if (isForOtherGpu(module)) {
-    if (Status status = importFromOtherGpu(module); !status)
-      return status.error();
-    if (Status status = verify(module, "the import failed, which is a fault in spvfit"); !status)
-      return status.error();
-  }
-  if (Status status = dropOtherKernels(module, options.onlyKernel); !status)
+  if (Status status = accept(module, options); !status)
     return status.error();
-  allowNativeBuiltins(module, options.nativeBuiltins);
-  if (Status status = lowerTraps(module); !status)
-    return status.error();
-  if (Status status = checkInput(module); !status)
-    return status.error();
-  const bool isLibrary =
-      options.target.traits().hasLinkage && any_of(module, [](const Function &function) {
-        return !function.isDeclarationForLinker() && !function.hasLocalLinkage();
-      });
-  if (none_of(module, isKernel) && !isLibrary)
-    return Diagnostic{"there is no kernel; mark one with 'kernel' or 'spir_kernel'",
-                      {module.getModuleIdentifier()}};
   InterfaceOptions interface = options.interface;
   interface.globalOffset = options.globalOffset;
   lowerOpenCLBuiltinsFor(module, options.target, interface);

@@ -53,16 +53,27 @@ bool needsFormat(const ImageInfo &image) {
          (image.isBuffer && image.access == ImageAccess::Write);
 }
 
-/// Gives the variable another image type, if it is a storage image. Its loads follow.
-void retype(spirv::Builder &builder, Id variable, spv::ImageFormat format) {
+/// Gives the variable the image type that suits the descriptor. Its loads follow.
+void retype(spirv::Builder &builder, Id variable, const Descriptor &descriptor) {
   spirv::Instructions &globals = builder.module.globals;
   auto find = [&](Id id) { return std::ranges::find(globals, id, &Instruction::result); };
   Instruction declaration = *find(variable);
   Instruction image = *find(find(declaration.type)->operands[1].id());
   constexpr size_t sampledOperand = 5;
-  if (image.opcode != spv::OpTypeImage || image.operands[sampledOperand].word != 2)
+  if (image.opcode != spv::OpTypeImage)
     return;
-  image.operands.back() = format;
+  const bool namesFormat =
+      needsFormat(descriptor.image) && image.operands[sampledOperand].word == 2;
+  // A kernel that only asks for an image's size or format declares it as one of floats.
+  const bool onlyAsks =
+      descriptor.texels.areIntegers() && find(image.operands[0].id())->opcode == spv::OpTypeFloat;
+  if (!namesFormat && !onlyAsks)
+    return;
+  if (namesFormat)
+    image.operands.back() = formatOf(descriptor.texels);
+  if (onlyAsks)
+    image.operands[0] = descriptor.texels.type < ChannelType::Unsigned8 ? builder.signedType(32)
+                                                                        : builder.integerType(32);
   const Id type = builder.declare(spv::OpTypeImage, {}, image.operands);
   declaration.type = builder.pointerType(spv::StorageClassUniformConstant, type);
   globals.erase(find(variable));
@@ -76,8 +87,9 @@ void retype(spirv::Builder &builder, Id variable, spv::ImageFormat format) {
 } // namespace
 
 Status nameImageFormats(Dispatch &dispatch) {
-  if (std::ranges::none_of(dispatch.descriptors,
-                           [](const auto &each) { return needsFormat(each.second.image); }))
+  if (std::ranges::none_of(dispatch.descriptors, [](const auto &each) {
+        return needsFormat(each.second.image) || each.second.texels.areIntegers();
+      }))
     return Success{};
   spirv::Words words(dispatch.module.size() / sizeof(uint32_t));
   std::memcpy(words.data(), dispatch.module.data(), words.size() * sizeof(uint32_t));
@@ -89,14 +101,16 @@ Status nameImageFormats(Dispatch &dispatch) {
     return Success{};
 
   spirv::Builder builder(module);
+  for (const Instruction &type : module.globals)
+    if (type.opcode == spv::OpTypeInt || type.opcode == spv::OpTypeImage)
+      builder.adopt(type);
   for (const Instruction &decoration : module.annotations) {
     if (decoration.opcode != spv::OpDecorate ||
         decoration.operands[1].word != spv::DecorationBinding)
       continue;
     // The arguments come first, in the order of their bindings.
     const Descriptor descriptor = dispatch.descriptorAt(decoration.operands[2].word);
-    if (needsFormat(descriptor.image))
-      retype(builder, decoration.operands[0].id(), formatOf(descriptor.texels));
+    retype(builder, decoration.operands[0].id(), descriptor);
   }
   std::erase_if(module.capabilities, [](const Instruction &capability) {
     return capability.operands[0].word == spv::CapabilityStorageImageReadWithoutFormat;

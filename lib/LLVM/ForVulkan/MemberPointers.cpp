@@ -24,7 +24,7 @@ struct MemberPointer {
 /// More than any device binds. Those past it stay the host's, and are refused.
 constexpr size_t mostPointers = 256;
 
-void collect(MemberPointer at, std::vector<MemberPointer> &found) {
+void collect(const MemberPointer &at, std::vector<MemberPointer> &found) {
   if (at.type->isPointerTy() && at.type->getPointerAddressSpace() != LocalSpace &&
       found.size() < mostPointers)
     found.push_back(at);
@@ -36,7 +36,7 @@ void collect(MemberPointer at, std::vector<MemberPointer> &found) {
     const size_t before = found.size();
     MemberPointer member{at.argument, at.path, ExtractValueInst::getIndexedType(at.type, index)};
     member.path.push_back(index);
-    collect(std::move(member), found);
+    collect(member, found);
     if (at.type->isArrayTy() && found.size() == before)
       break;
   }

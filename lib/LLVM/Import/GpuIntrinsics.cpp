@@ -43,6 +43,13 @@ constexpr auto mathFunctions = std::to_array<StringRef>(
      "pow",       "rint",  "round",  "rsqrt", "sin",   "sinh",  "copysign", "nextafter",
      "remainder", "sinpi", "tgamma", "sqrt",  "tan",   "tanh",  "trunc"});
 
+bool hasHiddenSizes(const Module &module) {
+  constexpr uint64_t codeObject5 = 500;
+  const auto *version =
+      mdconst::dyn_extract_or_null<ConstantInt>(module.getModuleFlag("amdhsa_code_object_version"));
+  return version == nullptr || version->getLimitedValue() >= codeObject5;
+}
+
 unsigned lanesOf(const Function &function) {
   if (function.getParent()->getTargetTriple().isNVPTX())
     return 32;
@@ -73,7 +80,8 @@ public:
   }
 
   bool dependsOnLanes = false;
-  bool readsPacket = false;
+  /// If the result points to a packet.
+  std::optional<uint64_t> firstKnownByte;
 
 private:
   Value *operand(unsigned position) const { return call.getArgOperand(position); }
@@ -180,7 +188,7 @@ private:
 
   /// A variable with the same fields, which becomes registers wherever the offsets are constant.
   Value *packet(ArrayRef<PacketField> fields) {
-    readsPacket = true;
+    firstKnownByte = fields.front().offset;
     IRBuilder<> entry(&*call.getFunction()->getEntryBlock().begin());
     AllocaInst *bytes = entry.CreateAlloca(ArrayType::get(getInt32Ty(), packetBytes / 4));
     CreateMemSet(bytes, getInt8(0), packetBytes, bytes->getAlign());
@@ -206,7 +214,7 @@ private:
       return shuffle(operand(0), operand(1));
     if (name == "dispatch.ptr")
       return packet(dispatchPacket);
-    if (name == "implicitarg.ptr")
+    if (name == "implicitarg.ptr" && hasHiddenSizes(*call.getModule()))
       return packet(hiddenArguments);
     return queryOnAxis(StringSwitch<const char *>(name.drop_back())
                            .Case("workitem.id.", "get_local_id")
@@ -240,25 +248,25 @@ private:
 };
 
 /// The other fields are addresses and state of AMD's runtime.
-Status checkPacketReads(const Value &pointer, int64_t offset, int64_t firstKnown) {
+Status checkPacketReads(const Value &pointer, uint64_t offset, uint64_t firstKnown) {
   for (const User *user : pointer.users()) {
     const auto &instruction = cast<Instruction>(*user);
     const DataLayout &layout = instruction.getDataLayout();
+    if (isa<LoadInst>(user) && offset >= firstKnown && offset < packetBytes &&
+        offset + layout.getTypeStoreSize(user->getType()) <= packetBytes)
+      continue;
+    if (!isa<GetElementPtrInst, SelectInst, AddrSpaceCastInst>(user))
+      return refuse(instruction, "of AMD's dispatch packet and hidden arguments, only the sizes of "
+                                 "the grid and of the workgroup exist here");
+    uint64_t next = offset;
     if (const auto *step = dyn_cast<GEPOperator>(user)) {
       APInt more(layout.getIndexTypeSizeInBits(step->getType()), 0);
       // Device libraries choose between two fields, or index one by its axis.
-      const bool isKnown = step->accumulateConstantOffset(layout, more);
-      if (Status status = checkPacketReads(
-              *step, isKnown ? offset + more.getSExtValue() : std::max(offset, firstKnown),
-              firstKnown);
-          !status)
-        return status;
-    } else if (isa<LoadInst>(user) &&
-               (offset < firstKnown ||
-                offset + layout.getTypeStoreSize(user->getType()) > packetBytes)) {
-      return refuse(instruction, "of AMD's dispatch packet and hidden arguments, only the sizes of "
-                                 "the grid and of the workgroup exist here");
+      next = step->accumulateConstantOffset(layout, more) ? offset + more.getSExtValue()
+                                                          : std::max(offset, firstKnown);
     }
+    if (Status status = checkPacketReads(*user, next, firstKnown); !status)
+      return status;
   }
   return Success{};
 }
@@ -279,6 +287,22 @@ void requireSubgroupSize(SetVector<Function *> functions) {
   }
 }
 
+Status lowerCall(CallInst &call, SetVector<Function *> &dependOnLanes) {
+  GpuCall gpuCall(call);
+  Value *value = gpuCall.lower();
+  if (value == nullptr)
+    return Success{};
+  if (gpuCall.dependsOnLanes)
+    dependOnLanes.insert(call.getFunction());
+  if (gpuCall.firstKnownByte)
+    if (Status status = checkPacketReads(call, 0, *gpuCall.firstKnownByte); !status)
+      return status;
+  if (!call.getType()->isVoidTy())
+    call.replaceAllUsesWith(value);
+  call.eraseFromParent();
+  return Success{};
+}
+
 } // namespace
 
 Status lowerGpuIntrinsics(Module &module) {
@@ -286,25 +310,11 @@ Status lowerGpuIntrinsics(Module &module) {
   for (Function &function : make_early_inc_range(module)) {
     if (!function.isDeclaration())
       continue;
-    for (User *user : make_early_inc_range(function.users())) {
-      auto *call = dyn_cast<CallInst>(user);
-      if (call == nullptr || call->getCalledFunction() != &function)
-        continue;
-      GpuCall gpuCall(*call);
-      Value *value = gpuCall.lower();
-      if (value == nullptr)
-        continue;
-      if (gpuCall.dependsOnLanes)
-        dependOnLanes.insert(call->getFunction());
-      if (gpuCall.readsPacket)
-        if (Status status = checkPacketReads(
-                *call, 0, function.getName().contains("dispatch") ? dispatchPacket[0].offset : 0);
-            !status)
+    for (User *user : make_early_inc_range(function.users()))
+      if (auto *call = dyn_cast<CallInst>(user);
+          call != nullptr && call->getCalledFunction() == &function)
+        if (Status status = lowerCall(*call, dependOnLanes); !status)
           return status;
-      if (!call->getType()->isVoidTy())
-        call->replaceAllUsesWith(value);
-      call->eraseFromParent();
-    }
     if (function.use_empty())
       function.eraseFromParent();
   }

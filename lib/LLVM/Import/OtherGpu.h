@@ -12,7 +12,13 @@
 namespace spvfit {
 
 /// The two targets number them alike. The last is only amdgcn's place for variables.
-enum GpuSpace : uint8_t { GpuGeneric, GpuGlobal, GpuShared = 3, GpuConstant, GpuPrivate };
+enum GpuSpace : uint8_t {
+  GpuGeneric = 0,
+  GpuGlobal = 1,
+  GpuShared = 3,
+  GpuConstant = 4,
+  GpuPrivate = 5
+};
 
 /// Replaces the target's intrinsics, and calls to its device library, by OpenCL's builtins. Those
 /// that it does not know stay, and are refused by name if a kernel reaches them.

@@ -95,8 +95,8 @@ bool hasInstruction(Operation *op, const LegalTypeConverter &converter) {
 
 } // namespace
 
-LegalTypeConverter::LegalTypeConverter(Operation *scope, const Options &options)
-    : options(options), scope(scope) {
+LegalTypeConverter::LegalTypeConverter(Operation *scope, Options options)
+    : options(std::move(options)), scope(scope) {
   SmallVector<Operation *> accesses;
   scope->walk([&](Operation *op) {
     if (const Value memref = accessedMemRef(op))
