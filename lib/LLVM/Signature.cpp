@@ -71,8 +71,12 @@ bool hasSignature(const FunctionType &type, StringRef signature) {
   });
 }
 
+std::string mangleBuiltin(StringRef name, StringRef parameters) {
+  return ("_Z" + Twine(name.size()) + name + parameters).str();
+}
+
 std::string mangleFloatBuiltin(StringRef name, const Type &type) {
-  std::string mangled = ("_Z" + Twine(name.size()) + name).str();
+  std::string mangled = mangleBuiltin(name, "");
   if (type.isVectorTy())
     mangled += "Dv" + std::to_string(laneCount(&type)) + "_";
   if (type.getScalarSizeInBits() == 16)

@@ -63,6 +63,10 @@ void initializeWorkgroupVariables(llvm::IRBuilderBase &builder, llvm::Function &
 /// OpenCL has private memory only in functions. This moves such globals into each kernel's frame.
 Status movePrivateGlobals(llvm::Module &module);
 
+/// A new variable in `space` with what `source` points to, as a by-value argument needs.
+llvm::AllocaInst *copyToVariable(llvm::IRBuilderBase &builder, llvm::Type *type,
+                                 llvm::Value *source, llvm::MaybeAlign alignment, unsigned space);
+
 /// Whether the size is constant and no loop repeats it, so that one variable can stand for it.
 bool hasFixedPlace(llvm::AllocaInst &allocation);
 

@@ -32,6 +32,9 @@ namespace spvfit {
 ///   *  at the end, any number of u
 bool hasSignature(const llvm::FunctionType &type, llvm::StringRef signature);
 
+/// `parameters` are mangled already, such as "jj" for two uints.
+std::string mangleBuiltin(llvm::StringRef name, llvm::StringRef parameters);
+
 /// The name of the overload that takes one half, float or double, or one vector of them.
 std::string mangleFloatBuiltin(llvm::StringRef name, const llvm::Type &type);
 

@@ -104,7 +104,7 @@ void adaptGroupCall(IRBuilderBase &builder, CallInst &call) {
   append_range(arguments, instruction.operands);
   const std::string name =
       "__spirv_" + spirv::opcodeName(static_cast<spv::Op>(instruction.opcode)).substr(2);
-  std::string mangled = "_Z" + std::to_string(name.size()) + name;
+  std::string mangled = mangleBuiltin(name, "");
   for (const Value *argument : arguments)
     mangled += StringSwitch<const char *>(typeName(*argument->getType()))
                    .Case("i1", "b")

@@ -83,10 +83,7 @@ void bindIn(Function &kernel) {
         continue;
       }
       if (copy == nullptr) {
-        copy = builder.CreateAlloca(type);
-        copy->setAlignment(std::max(copy->getAlign(), after.getParamAlign().valueOrOne()));
-        builder.CreateMemCpy(copy, copy->getAlign(), &after, after.getParamAlign(),
-                             bound->getDataLayout().getTypeAllocSize(type));
+        copy = copyToVariable(builder, type, &after, after.getParamAlign(), PrivateSpace);
         value = builder.CreateAddrSpaceCast(copy, after.getType());
       }
       builder.CreateAlignedStore(pointer, builder.CreateInBoundsGEP(type, copy, indices), Align(1));

@@ -135,12 +135,8 @@ Value *rebuildParameter(IRBuilderBase &builder, const Argument &old, const Bindi
       builder.CreateInBoundsGEP(builder.getIntNTy(8 * binding.unit), root, next++), old.getType());
   if (!old.hasByValAttr())
     return pointer;
-  AllocaInst *own =
-      builder.CreateAlloca(old.getParamByValType(), old.getType()->getPointerAddressSpace());
-  own->setAlignment(std::max(own->getAlign(), old.getParamAlign().valueOrOne()));
-  builder.CreateMemCpy(own, own->getAlign(), pointer, old.getParamAlign(),
-                       copy.getDataLayout().getTypeAllocSize(own->getAllocatedType()));
-  return own;
+  return copyToVariable(builder, old.getParamByValType(), pointer, old.getParamAlign(),
+                        old.getType()->getPointerAddressSpace());
 }
 
 Function *makeCopy(const Signature &signature, ArrayRef<Value *> arguments) {

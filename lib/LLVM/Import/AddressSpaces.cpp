@@ -8,6 +8,7 @@
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/LLVM/Passes.h"
 #include "LLVM/Decode.h"
+#include "LLVM/Stages.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/IRBuilder.h>
@@ -193,13 +194,9 @@ private:
   /// A function copies its own byval argument, as LLVM would put the copy in the generic space.
   Value *receive(IRBuilderBase &builder, const Argument &old, Argument &argument) {
     Value *value = &argument;
-    if (old.hasByValAttr() && !argument.hasByValAttr()) {
-      AllocaInst *copy = builder.CreateAlloca(remapType(old.getParamByValType()));
-      copy->setAlignment(std::max(copy->getAlign(), old.getParamAlign().valueOrOne()));
-      builder.CreateMemCpy(copy, copy->getAlign(), value, old.getParamAlign(),
-                           module.getDataLayout().getTypeAllocSize(copy->getAllocatedType()));
-      value = copy;
-    }
+    if (old.hasByValAttr() && !argument.hasByValAttr())
+      value = copyToVariable(builder, remapType(old.getParamByValType()), value,
+                             old.getParamAlign(), PrivateSpace);
     return value->getType()->isPointerTy()
                ? builder.CreateAddrSpaceCast(value, remapType(old.getType()))
                : value;

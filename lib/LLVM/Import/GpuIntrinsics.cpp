@@ -90,8 +90,7 @@ private:
                     ArrayRef<Value *> arguments) {
     const auto types = map_to_vector(arguments, std::mem_fn(&Value::getType));
     FunctionCallee callee = call.getModule()->getOrInsertFunction(
-        ("_Z" + Twine(builtinName.size()) + builtinName + mangling).str(),
-        FunctionType::get(result, types, false));
+        mangleBuiltin(builtinName, mangling), FunctionType::get(result, types, false));
     CallInst *made = CreateCall(callee, arguments);
     if (auto *function = dyn_cast<Function>(callee.getCallee())) {
       function->setConvergent();

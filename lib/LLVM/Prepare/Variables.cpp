@@ -47,6 +47,15 @@ void initializeWorkgroupVariables(IRBuilderBase &builder, Function &kernel) {
                      builder.getInt32(LocalFence));
 }
 
+AllocaInst *copyToVariable(IRBuilderBase &builder, Type *type, Value *source, MaybeAlign alignment,
+                           unsigned space) {
+  AllocaInst *copy = builder.CreateAlloca(type, space);
+  copy->setAlignment(std::max(copy->getAlign(), alignment.valueOrOne()));
+  builder.CreateMemCpy(copy, copy->getAlign(), source, alignment,
+                       copy->getDataLayout().getTypeAllocSize(type));
+  return copy;
+}
+
 bool hasFixedPlace(AllocaInst &allocation) {
   const std::optional<TypeSize> size = allocation.getAllocationSize(allocation.getDataLayout());
   BasicBlock *block = allocation.getParent();

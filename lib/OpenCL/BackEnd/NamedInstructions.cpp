@@ -6,6 +6,7 @@
 #include "Library.h"
 #include "SPIRV/GroupOps.h"
 #include "spvfit/LLVM/Diagnostics.h"
+#include "spvfit/LLVM/Signature.h"
 #include "spvfit/SPIRV/Tools.h"
 #include "LLVM/Types.h"
 
@@ -127,7 +128,7 @@ void replaceBuiltinVariables(Module &module) {
     const StringRef name = variable->getName();
     replaceByCalls(*load,
                    module.getOrInsertFunction(
-                       ("_Z" + Twine(name.size()) + name + (hasAxes ? "i" : "v")).str(),
+                       mangleBuiltin(name, hasAxes ? "i" : "v"),
                        FunctionType::get(load->getType()->getScalarType(), parameters, false)),
                    firstAxis);
   }

@@ -198,16 +198,13 @@ bool hasWideBitInstructions(const Input &input) {
 
 std::optional<SubgroupInstruction> decodeSubgroup(const Input &input,
                                                   const Instruction &instruction) {
-  using enum GroupOp;
   const spv::Op opcode = instruction.opcode;
   if (!isExchange(opcode) && !isArithmetic(opcode) && opcode != spv::OpGroupNonUniformAllEqual)
     return std::nullopt;
   const size_t position = (hasNoScope(opcode) ? 0 : 1) + (isArithmetic(opcode) ? 1 : 0);
   SubgroupOperation operation{input.typeOf(idAt(instruction, position)).scalar,
                               !isExchange(opcode)};
-  for (GroupOp op : {Add, Mul, And, Or, Xor, SMin, SMax, UMin, UMax})
-    if (opcodeOf(op) == opcode)
-      operation.op = op;
+  operation.op = spirv::groupOpOf(opcode);
   operation.floatOp = spirv::floatOpOf(opcode);
   if (operation.op && wordAt(instruction, 1) != spv::GroupOperationReduce &&
       wordAt(instruction, 1) != spv::GroupOperationClusteredReduce)
