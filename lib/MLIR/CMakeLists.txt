@@ -17,9 +17,11 @@ add_spvfit_library(MLIR
     Convert/TypeConverter.cpp
     Convert/WordOperations.cpp
     Convert/Words.cpp
+    Prepare/CarryViews.cpp
     Prepare/Checks.cpp
     Prepare/ControlFlow.cpp
     Prepare/EliminateIndex.cpp
+    Prepare/ExpandAllReduce.cpp
     Prepare/ExpandArithmetic.cpp
     Prepare/ExpandFloats.cpp
     Prepare/ExpandVectors.cpp
@@ -29,6 +31,7 @@ add_spvfit_library(MLIR
     Prepare/Limits.cpp
     Prepare/MergeStores.cpp
     Prepare/OwnOperations.cpp
+    Prepare/PlainTypes.cpp
     Prepare/Views.cpp
     ToLLVM/Frontend.cpp
     ToLLVM/Translate.cpp

@@ -5,6 +5,8 @@
 #include "MLIR/Prepare/Views.h"
 #include "Stages.h"
 
+#include <mlir/Dialect/Complex/IR/Complex.h>
+
 namespace spvfit::mlirhost {
 namespace {
 
@@ -48,6 +50,15 @@ Target completeTarget(const Request &request, const spirv::TargetEnv &environmen
       target.enable(capability);
   }
   return target;
+}
+
+Value toPlainValue(Builder &b, Value value) {
+  const Type plain = plainTypeOf(value.getType());
+  if (isa<ComplexType>(value.getType()))
+    return b.fromScalars(plain, {complex::ReOp::create(b, value), complex::ImOp::create(b, value)});
+  return plain == value.getType()
+             ? value
+             : UnrealizedConversionCastOp::create(b, plain, value).getResult(0);
 }
 
 } // namespace
@@ -144,7 +155,8 @@ void adaptLaunch(gpu::LaunchFuncOp launch, FunctionOpInterface kernel, const Opt
   Builder b(launch);
   Values arguments;
   Values extents;
-  for (Value operand : launch.getKernelOperands()) {
+  for (Value given : launch.getKernelOperands()) {
+    const Value operand = isa<MemRefType>(given.getType()) ? given : toPlainValue(b, given);
     if (isa<MemRefType>(operand.getType())) {
       append_range(extents, queryExtents(b, operand));
       // No operation of the memref dialect changes the element type of any memref.

@@ -123,7 +123,8 @@ void registerCreatedDialects(DialectRegistry &registry) {
 
 LogicalResult prepare(Operation *scope, const Options &options) {
   dropHints(scope, options);
-  if (failed(readResources(scope)) || failed(checkInput(scope, options)) ||
+  if (failed(readResources(scope)) || failed(usePlainTypes(scope, options)) ||
+      failed(expandAllReduce(scope, options)) || failed(checkInput(scope, options)) ||
       failed(checkGrowth(scope, options)) || failed(structureControlFlow(scope, options)) ||
       failed(expandVectors(scope, options)) || failed(flattenMemory(scope, options)))
     return failure();

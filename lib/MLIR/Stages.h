@@ -21,10 +21,18 @@ void survey(Operation *scope, const std::string &path, const Options &options, R
 void dropHints(Operation *scope, const Options &options);
 /// Turns each dense_resource into the dense elements that it holds.
 LogicalResult readResources(Operation *scope);
+/// The type with signless integers, and with a vector of two lanes for a complex number.
+Type plainTypeOf(Type type);
+/// Leaves other types only around the operations of dialects that spvfit does not know.
+LogicalResult usePlainTypes(Operation *scope, const Options &options);
 /// Refuses types and operations that cannot be made exact on the target.
 LogicalResult checkInput(Operation *scope, const Options &options);
 LogicalResult checkGrowth(Operation *scope, const Options &options);
 LogicalResult checkIndexConstants(Operation *scope, const Options &options);
+LogicalResult expandAllReduce(Operation *scope, const Options &options);
+/// Applies MLIR's own patterns to the operations for which `isLowered` holds.
+LogicalResult lowerUpstream(Operation *scope, bool (*isLowered)(Operation *),
+                            function_ref<void(RewritePatternSet &)> populate);
 /// Leaves scf.for, scf.if and scf.while, and calls on values of one part.
 LogicalResult structureControlFlow(Operation *scope, const Options &options);
 /// The part of that which removes calls. It refuses recursion.

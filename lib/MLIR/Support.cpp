@@ -163,6 +163,14 @@ Attribute memorySpaceFor(MLIRContext *context, StorageClass storage, const Targe
                                       storage == StorageClass::Workgroup ? Workgroup : Function);
 }
 
+Values definitionsOf(Operation *op) {
+  Values values(op->getResults());
+  for (Region &region : op->getRegions())
+    for (Block &block : region)
+      append_range(values, block.getArguments());
+  return values;
+}
+
 bool isLanewise(Operation *op) {
   return isa<vector::FMAOp>(op) ||
          (isa_and_present<arith::ArithDialect, math::MathDialect>(op->getDialect()) &&

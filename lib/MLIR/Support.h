@@ -99,6 +99,8 @@ bool isAllZeros(DenseElementsAttr values);
 StorageClass storageClassOf(Type memref);
 Attribute memorySpaceFor(MLIRContext *context, StorageClass storage, const Target &target);
 
+/// Its results, and the arguments of its blocks.
+Values definitionsOf(Operation *op);
 /// Whether each lane of a result depends on the same lane of the operands alone.
 bool isLanewise(Operation *op);
 bool isSubgroupOperation(Operation *op);

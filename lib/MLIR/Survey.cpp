@@ -10,7 +10,7 @@ namespace spvfit::mlirhost {
 namespace {
 
 void noteType(ReportEntry &entry, Type type, const Options &options) {
-  type = withoutIndex(type, options);
+  type = withoutIndex(plainTypeOf(type), options);
   const std::optional<Scalar> scalar = tryScalarOf(type);
   if (!scalar)
     return;
@@ -19,7 +19,7 @@ void noteType(ReportEntry &entry, Type type, const Options &options) {
 }
 
 void noteAccess(ReportEntry &entry, Operation *op, MemRefType memref, const Options &options) {
-  const Type scalar = getElementTypeOrSelf(memref.getElementType());
+  const Type scalar = getElementTypeOrSelf(plainTypeOf(memref.getElementType()));
   if (!tryScalarOf(withoutIndex(scalar, options)))
     return;
   noteType(entry, memref.getElementType(), options);

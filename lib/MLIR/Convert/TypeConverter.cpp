@@ -4,6 +4,7 @@
 
 #include "Core/Memory/Phases.h"
 #include "Core/Memory/WordWrites.h"
+#include "MLIR/Stages.h"
 #include "Words.h"
 
 namespace spvfit::mlirhost {
@@ -119,6 +120,13 @@ LegalTypeConverter::LegalTypeConverter(Operation *scope, Options options)
     type.walkImmediateSubElements([](Attribute) {},
                                   [&](Type inner) { holdsOnlyLegal &= isLegal(inner); });
     return holdsOnlyLegal ? type : Type();
+  });
+  // Only an operation of another dialect still has signed and unsigned integers.
+  addConversion([this](Type type) -> std::optional<Type> {
+    const Type plain = plainTypeOf(type);
+    if (plain == type || !isa<IntegerType, VectorType>(type))
+      return std::nullopt;
+    return isLegal(plain) ? type : Type();
   });
   addConversion([this](MemRefType type) { return convertMemRef(type); });
   addConversion([this](Type type, SmallVectorImpl<Type> &parts) -> std::optional<LogicalResult> {

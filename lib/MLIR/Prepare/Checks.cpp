@@ -11,11 +11,9 @@ namespace spvfit::mlirhost {
 namespace {
 
 SmallVector<Type> typesOf(Operation *op) {
-  SmallVector<Type> types(op->getResultTypes());
-  append_range(types, op->getOperandTypes());
-  for (Region &region : op->getRegions())
-    for (Block &block : region)
-      append_range(types, block.getArgumentTypes());
+  SmallVector<Type> types(ValueRange(definitionsOf(op)).getTypes());
+  types.insert(types.begin() + op->getNumResults(), op->operand_type_begin(),
+               op->operand_type_end());
   if (auto global = dyn_cast<memref::GlobalOp>(op))
     types.push_back(global.getType());
   return types;
@@ -41,12 +39,12 @@ Status checkType(Type type, const Options &options) {
   }
   if (!isa<IntegerType, FloatType, VectorType>(type))
     return Success{};
-  const std::optional<Scalar> scalar = tryScalarOf(withoutIndex(type, options));
+  const std::optional<Scalar> scalar = tryScalarOf(withoutIndex(plainTypeOf(type), options));
   if (!scalar) {
     std::string formats;
     for (const NamedFormat &format : allFloatFormats())
       formats.append(format.name).append(", ");
-    return Diagnostic{"the supported types are index, signless integers, " + formats +
+    return Diagnostic{"the supported types are index, integers, complex, " + formats +
                       "and vectors of these with a fixed length"};
   }
   uint64_t lanes = 1;

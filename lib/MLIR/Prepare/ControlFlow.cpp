@@ -18,20 +18,6 @@ namespace {
 
 using Predicate = arith::CmpIPredicate;
 
-LogicalResult lowerUpstream(Operation *scope, bool (*isLowered)(Operation *),
-                            function_ref<void(RewritePatternSet &)> populate) {
-  if (none_of(collect(scope), isLowered))
-    return success();
-  RewritePatternSet patterns(scope->getContext());
-  populate(patterns);
-  ConversionTarget target(*scope->getContext());
-  target.markUnknownOpDynamicallyLegal(std::not_fn(isLowered));
-  // MLIR folds an index in 64 bits, whatever its width is to be.
-  ConversionConfig config;
-  config.foldingMode = DialectConversionFoldingMode::Never;
-  return applyPartialConversion(scope, target, std::move(patterns), config);
-}
-
 LogicalResult lowerAffine(Operation *scope) {
   auto isAffine = [](Operation *op) {
     return isa_and_present<affine::AffineDialect>(op->getDialect());
@@ -202,6 +188,20 @@ bool mayWrap(scf::ForOp loop) {
 }
 
 } // namespace
+
+LogicalResult lowerUpstream(Operation *scope, bool (*isLowered)(Operation *),
+                            function_ref<void(RewritePatternSet &)> populate) {
+  if (none_of(collect(scope), isLowered))
+    return success();
+  RewritePatternSet patterns(scope->getContext());
+  populate(patterns);
+  ConversionTarget target(*scope->getContext());
+  target.markUnknownOpDynamicallyLegal(std::not_fn(isLowered));
+  // MLIR folds an index in 64 bits, whatever its width is to be.
+  ConversionConfig config;
+  config.foldingMode = DialectConversionFoldingMode::Never;
+  return applyPartialConversion(scope, target, std::move(patterns), config);
+}
 
 LogicalResult structureControlFlow(Operation *scope, const Options &options) {
   if (failed(lowerAffine(scope)) || failed(lowerParallel(scope)) || failed(liftBranches(scope)) ||

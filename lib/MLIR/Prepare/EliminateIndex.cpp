@@ -62,13 +62,6 @@ public:
 private:
   Type retyped(Type type) const { return withoutIndex(type, options); }
 
-  static Values definitionsOf(Operation *op) {
-    Values values(op->getResults());
-    for (Region &region : op->getRegions())
-      append_range(values, region.getArguments());
-    return values;
-  }
-
   /// Of an operation that stays on `index`, between casts.
   LogicalResult findIndexOperands(Operation *op, SmallVectorImpl<OpOperand *> &operands) const {
     bool hasIndex = any_of(ValueRange(definitionsOf(op)).getTypes(), isIndex);

@@ -143,6 +143,7 @@ LogicalResult flattenMemory(Operation *scope, const Options &options) {
       return failure();
   }
 
+  carryViews(scope, options);
   const SmallVector<Operation *> original = collect(scope);
   Views views(options);
   for (FunctionOpInterface function : collect<FunctionOpInterface>(scope))
@@ -151,6 +152,16 @@ LogicalResult flattenMemory(Operation *scope, const Options &options) {
   for (Operation *op : original)
     if (failed(views.checkRanks(op)) || (!flattenAccess(op, views) && failed(views.visit(op))))
       return failure();
+  for (FunctionOpInterface function : collect<FunctionOpInterface>(scope)) {
+    if (function.isExternal())
+      continue;
+    if (failed(views.returnExtents(function)))
+      return failure();
+    Builder b(function);
+    for (Value argument : function.getArguments())
+      if (isa<MemRefType>(argument.getType()))
+        views.keepForUnknownUsers(b, argument);
+  }
   return views.eraseViews();
 }
 

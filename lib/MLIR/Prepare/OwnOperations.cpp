@@ -13,6 +13,10 @@ namespace {
 FailureOr<Attribute> read(Operation *owner, DenseResourceElementsAttr resource) {
   ShapedType type = resource.getType();
   const Type element = type.getElementType();
+  bool isSplat = false;
+  if (isa<ComplexType>(element) &&
+      DenseElementsAttr::isValidRawBuffer(type, resource.getData(), isSplat))
+    return Attribute(DenseElementsAttr::getFromRawBuffer(type, resource.getData()));
   if (!element.isIntOrIndexOrFloat())
     return refuse(owner, "a resource must hold numbers");
   const unsigned bits =
@@ -58,6 +62,8 @@ void dropHints(Operation *scope, const Options &options) {
   if (!options.ownOperations || !options.ownOperations->passesThrough)
     return;
   auto stays = [&](Type type) {
+    if (plainTypeOf(type) != type)
+      return false;
     if (type.isIndex())
       return options.addressWidth() == options.indexWidth;
     if (tryScalarOf(type))

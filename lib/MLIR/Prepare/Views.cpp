@@ -95,6 +95,13 @@ Value keepView(Builder &b, MemRefType type, const View &view) {
 
 } // namespace
 
+bool isView(Operation *op) {
+  return isa_and_present<memref::SubViewOp, memref::CollapseShapeOp, memref::ExpandShapeOp,
+                         memref::ViewOp, memref::ReinterpretCastOp, memref::TransposeOp,
+                         memref::ReshapeOp, memref::CastOp, memref::MemorySpaceCastOp,
+                         memref::AssumeAlignmentOp, vector::TypeCastOp>(op);
+}
+
 Value advance(Builder &b, Value base, Value index, Value stride) {
   return b.fold<arith::AddIOp>(base, multiply(b, index, stride));
 }
@@ -251,6 +258,71 @@ FailureOr<View> Views::derive(Builder &b, Operation *op) {
   return view;
 }
 
+void Views::splitView(Builder &b, Operation *op) {
+  const View view = viewOf(op->getOperand(0));
+  Values parts;
+  if (const Type first = op->getResult(0).getType(); isa<MemRefType>(first))
+    parts.push_back(b.reinterpret(first, view.object).front());
+  parts.append({view.origin, view.offset});
+  parts.append(view.sizes);
+  parts.append(view.strides);
+  replace(op, parts);
+}
+
+void Views::joinView(Builder &b, Operation *op) {
+  const ValueRange parts = op->getOperands();
+  // A producer's result stands for the flat memref that was made in its place.
+  const auto known = views.find(parts[0]);
+  const size_t rank = cast<MemRefType>(op->getResult(0).getType()).getRank();
+  define(b, op->getResult(0),
+         {known != views.end() ? known->second.object : parts[0], parts[1], parts[2],
+          parts.slice(3, rank), parts.take_back(rank)});
+  viewOps.insert(op);
+}
+
+LogicalResult Views::returnExtents(FunctionOpInterface function) {
+  Operation *exit = function.front().getTerminator();
+  Builder b(exit);
+  Values results(exit->getOperands());
+  for (auto [position, result] : enumerate(exit->getOperands())) {
+    const auto type = dyn_cast<MemRefType>(result.getType());
+    if (!type || dynamicExtentsOf(type).empty())
+      continue;
+    const View view = viewOf(result);
+    if (!isZeroInteger(view.origin) || type.getElementType() != getElementTypeOrSelf(view.object))
+      return refuse(exit, "a view of another element type cannot leave its function", type);
+    results[position] = b.reinterpret(type, view.object).front();
+    for (auto [kind, dimension] : dynamicExtentsOf(type))
+      if (kind == Extent::Offset)
+        results.push_back(view.offset);
+      else
+        results.push_back((kind == Extent::Size ? view.sizes : view.strides)[dimension]);
+  }
+  if (results.size() != exit->getNumOperands()) {
+    exit->setOperands(results);
+    function_interface_impl::setFunctionType(
+        function, function.cloneTypeWith(function.getArgumentTypes(), exit->getOperandTypes()));
+  }
+  return success();
+}
+
+void Views::keepForUnknownUsers(Builder &b, Value object) {
+  const auto type = cast<MemRefType>(object.getType());
+  auto isUnknown = [](OpOperand &use) {
+    return isUnknownUser(use.getOwner()) && !isReinterpretation(use.getOwner()) &&
+           !isa_and_present<memref::MemRefDialect, vector::VectorDialect>(
+               use.getOwner()->getDialect());
+  };
+  const bool isFlat = type.getRank() == 1 && type.getLayout().isIdentity();
+  if (isFlat || dynamicExtentsOf(type).empty())
+    return;
+  for (OpOperand &use : llvm::make_early_inc_range(object.getUses()))
+    if (isUnknown(use)) {
+      b.setInsertionPoint(use.getOwner());
+      use.set(keepView(b, type, views[object]));
+    }
+}
+
 LogicalResult Views::checkRanks(Operation *op) const {
   for (Value operand : op->getOperands())
     if (isa<UnrankedMemRefType>(operand.getType()) && !views.contains(operand))
@@ -260,14 +332,16 @@ LogicalResult Views::checkRanks(Operation *op) const {
 
 LogicalResult Views::visit(Operation *op) {
   Builder b(op);
-  if (isa<memref::SubViewOp, memref::CollapseShapeOp, memref::ExpandShapeOp, memref::ViewOp,
-          memref::ReinterpretCastOp, memref::TransposeOp, memref::ReshapeOp, memref::CastOp,
-          memref::MemorySpaceCastOp, memref::AssumeAlignmentOp, vector::TypeCastOp>(op)) {
+  if (isView(op)) {
     const FailureOr<View> view = derive(b, op);
     if (failed(view))
       return failure();
     define(b, op->getResult(0), view.value_or(View()));
     viewOps.insert(op);
+  } else if (op->hasAttr(splitViewMark)) {
+    splitView(b, op);
+  } else if (op->hasAttr(joinedViewMark)) {
+    joinView(b, op);
   } else if (isa<memref::DistinctObjectsOp>(op)) {
     replace(op, op->getOperands());
   } else if (auto layout = dyn_cast<memref::ExtractStridedMetadataOp>(op)) {
@@ -328,7 +402,7 @@ LogicalResult Views::eraseViews() {
           !isZeroInteger(view.origin) || type.getElementType() != whole.getElementType() ||
           type.getMemorySpace() != whole.getMemorySpace())
         return refuse(*result.user_begin(),
-                      "only loads, stores and other views can take a view with a dynamic layout; "
+                      "it takes a view that spvfit cannot follow to memory of one type; "
                       "pass its offset and sizes, and take the view afterwards",
                       result.getType());
       Builder b(op);

@@ -40,6 +40,16 @@ SmallVector<Extent> dynamicExtentsOf(MemRefType type);
 /// Asks the memref itself.
 Values queryExtents(Builder &b, Value memref);
 
+/// Whether its result is another look at the memory of its first operand.
+bool isView(Operation *op);
+
+/// On the casts between a view and its parts: its object unless that is known, then the origin,
+/// the offset, the sizes and the strides. A joined view always starts with its object.
+constexpr StringLiteral splitViewMark = "spvfit.split_view";
+constexpr StringLiteral joinedViewMark = "spvfit.joined_view";
+/// Makes scf's operations and arith.select carry views as such parts.
+void carryViews(Operation *scope, const Options &options);
+
 class Views {
 public:
   explicit Views(const Options &options) : options(options) {}
@@ -50,6 +60,10 @@ public:
   /// Records a view, or answers a question about one; its operands come first.
   LogicalResult visit(Operation *op);
   ScalarView scalarsOf(Builder &b, Value memref);
+  /// A function returns each view's object, and after all results the dynamic extents.
+  LogicalResult returnExtents(FunctionOpInterface function);
+  /// Gives unknown operations a flat object's elements in the shape that it had.
+  void keepForUnknownUsers(Builder &b, Value object);
   /// Erases the operations that made views, once no access is left to use them.
   LogicalResult eraseViews();
 
@@ -57,6 +71,8 @@ private:
   View viewOf(Value memref);
   void define(Builder &b, Value memref, View view);
   LogicalResult defineProduced(Builder &b, Operation *op, const Producer &producer);
+  void splitView(Builder &b, Operation *op);
+  void joinView(Builder &b, Operation *op);
   FailureOr<View> derive(Builder &b, Operation *op);
   FailureOr<View> retype(Builder &b, Operation *op, const View &source);
 

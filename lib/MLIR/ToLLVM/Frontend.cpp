@@ -77,7 +77,7 @@ FailureOr<Options> resolveCommonOptions(ArrayRef<Operation *> scopes, const Requ
 void noteElementTypes(Operation *scope, const Options &options, Translated &translated) {
   for (FunctionOpInterface kernel : collect<FunctionOpInterface>(scope))
     for (auto [position, type] : enumerate(kernel.getArgumentTypes())) {
-      const auto memref = dyn_cast<MemRefType>(type);
+      const auto memref = dyn_cast<MemRefType>(plainTypeOf(type));
       const std::optional<Scalar> scalar =
           memref ? tryScalarOf(withoutIndex(memref.getElementType(), options)) : std::nullopt;
       if (isKernel(kernel) && scalar && scalar->width == 8 * scalar->bytesInMemory())
