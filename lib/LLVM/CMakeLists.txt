@@ -25,6 +25,9 @@ add_spvfit_library(LLVM
     ForVulkan/Specialize.cpp
     ForVulkan/Tables.cpp
     ForVulkan/VulkanInterface.cpp
+    Hlsl/Intrinsics.cpp
+    Hlsl/LegalizeHlsl.cpp
+    Hlsl/Resources.cpp
     Import/AddressSpaces.cpp
     Import/GpuIntrinsics.cpp
     Import/OtherGpu.cpp

@@ -44,6 +44,7 @@ constexpr auto rows = std::to_array<Row>({
     {"spvfit.image.read.", ""},
     {"spvfit.image.write.", ""},
     {"spvfit.image.size.", ""},
+    {"spvfit.kept.", ""},
 });
 
 std::optional<DeviceCall> kindOf(const Function &function) {
@@ -69,6 +70,7 @@ bool hasValidConstants(const CallInst &call, DeviceCall kind) {
   case DeviceCall::ReadImage:
   case DeviceCall::WriteImage:
   case DeviceCall::ImageSize:
+  case DeviceCall::Kept:
     return false;
   case DeviceCall::Barrier:
   case DeviceCall::SubgroupBarrier:

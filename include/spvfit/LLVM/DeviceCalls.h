@@ -50,6 +50,7 @@ enum class DeviceCall : uint8_t {
   ReadImage,    ///< 4 texels (coordinates, i32 image, i32 isSigned, i32 sampler)
   WriteImage,   ///< void (coordinates, i32 image, i32 isSigned, 4 texels)
   ImageSize,    ///< As many i32 as it has coordinates (i32 image)
+  Kept,         ///< Of any legal types: stands for a piece of an HLSL module that must not change.
 };
 
 /// A sampler is the position of an argument, this plus the binding of a literal one, or none.

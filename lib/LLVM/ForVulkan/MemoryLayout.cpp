@@ -45,9 +45,17 @@ unsigned unitBitsOf(const Instruction &access) {
   return unit;
 }
 
-/// Only a buffer can be seen through several types. Other memory has one: words,
-/// unless every access agrees on a native type that saves masking or a split.
+/// Only a buffer can be seen through several types, and not on every API. Other memory has one:
+/// words, unless every access agrees on a native type that saves masking or a split.
 unsigned cellSizesOf(const Root &root, ArrayRef<Instruction *> accesses, const Target &target) {
+  const bool hasAtomics = any_of(accesses, [](Instruction *access) { return access->isAtomic(); });
+  if (root.storageClass == StorageClass::Buffer && !target.traits().hasAliasedBindings) {
+    // Kernels that do not know of each other share the tables.
+    unsigned unit = hasAtomics || isTableBuffer(*root.object) ? hostWordBits : 128;
+    for (const Instruction *access : accesses)
+      unit = std::min(unit, unitBitsOf(*access));
+    return std::max(unit, hostWordBits);
+  }
   if (root.storageClass == StorageClass::Buffer)
     return 32 | 64 | 128 | (target.hasStorage(StorageClass::Buffer, 8) ? 8 : 0) |
            (target.hasStorage(StorageClass::Buffer, 16) ? 16 : 0);
@@ -56,7 +64,6 @@ unsigned cellSizesOf(const Root &root, ArrayRef<Instruction *> accesses, const T
                         (!isa<AllocaInst>(root.object) || !root.calls.empty());
   if (isShared || root.storageClass == StorageClass::PushConstant)
     return hostWordBits;
-  const bool hasAtomics = any_of(accesses, [](Instruction *access) { return access->isAtomic(); });
   for (unsigned bits : {8, 16, 64}) {
     const bool helps =
         bits == 64 ? hasAtomics && target.hasAtomic(root.storageClass, bits) : !hasAtomics;

@@ -80,6 +80,10 @@ Status FunctionLegalizer::visitComputation(Instruction &instruction) {
     visitLaneOperation(instruction);
   } else if (isa<ExtractValueInst, InsertValueInst>(instruction)) {
     visitAggregateOperation(instruction);
+  } else if (deviceCallOf(instruction) == DeviceCall::MulHigh && !graph.traits().hasMulHigh) {
+    const Node left = values.lanesOf(instruction.getOperand(0)).front().lowWord();
+    const Node right = values.lanesOf(instruction.getOperand(1)).front().lowWord();
+    defineLanes(instruction, {Integer(mulHigh(left, right))});
   } else if (isDeviceOperation(instruction, target)) {
     cloneByPieces(instruction);
   } else {

@@ -34,7 +34,9 @@ RootMemory::RootMemory(const Root &root, const Instruction &access, WordEmitter 
 }
 
 Type *RootMemory::typeOf(Cell cell, bool isAtomic) const {
-  const bool isVectorView = cell.bits > hostWordBits && !isAtomic && storage.cellSizes != cell.bits;
+  const bool isVectorView =
+      cell.bits > hostWordBits && !isAtomic &&
+      (storage.cellSizes != cell.bits || root.storageClass == StorageClass::Buffer);
   return isVectorView ? withLanes(builder.getInt32Ty(), cell.bits / hostWordBits)
                       : builder.getIntNTy(cell.bits);
 }

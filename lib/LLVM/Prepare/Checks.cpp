@@ -43,8 +43,8 @@ Status checkEntryPoints(const Module &module) {
       return Diagnostic{"a kernel has no name, which its entry point needs", locationOf(function)};
     if (function.hasFnAttribute("hlsl.shader") && !isKernel(function))
       return Diagnostic{"'" + sourceName(function) +
-                            "' is an HLSL entry point, and spvfit takes only kernels "
-                            "as LLVM IR; compile it to SPIR-V, and give that to spvfit",
+                            "' is an HLSL entry point; give the module to spvfit's plugin "
+                            "and then to llc, or give spvfit its SPIR-V",
                         locationOf(function)};
   }
   for (const char *name : {"llvm.global_ctors", "llvm.global_dtors"})

@@ -143,20 +143,26 @@ void FunctionWriter::writeSelect(SelectInst &select) {
   define(select, spv::OpSelect, operands);
 }
 
-/// The lanes of a vector, if this and the insertions before it give them all.
-static SmallVector<Value *, 4> insertedLanes(Instruction &last) {
-  auto *insert = dyn_cast<InsertElementInst>(&last);
-  SmallVector<Value *, 4> lanes(
-      insert != nullptr ? cast<FixedVectorType>(last.getType())->getNumElements() : 0);
-  for (size_t left = lanes.size(); left > 0; --left) {
-    if (insert == nullptr)
+/// The lanes of a vector or the members of a struct, if this and the insertions before it give all.
+static SmallVector<Value *, 4> insertedParts(Instruction &last) {
+  if (!isa<InsertElementInst, InsertValueInst>(last) || last.getType()->isArrayTy())
+    return {};
+  Type *type = last.getType();
+  SmallVector<Value *, 4> parts(type->isStructTy() ? type->getStructNumElements()
+                                                   : laneCount(type));
+  Value *whole = &last;
+  for (size_t left = parts.size(); left > 0; --left) {
+    if (!isa<InsertElementInst, InsertValueInst>(whole))
       return {};
-    Value *&lane = lanes[cast<ConstantInt>(insert->getOperand(2))->getZExtValue()];
-    if (std::exchange(lane, insert->getOperand(1)) != nullptr)
+    auto &insert = cast<Instruction>(*whole);
+    Value *&part =
+        parts[type->isStructTy() ? cast<InsertValueInst>(insert).getIndices()[0]
+                                 : cast<ConstantInt>(insert.getOperand(2))->getZExtValue()];
+    if (std::exchange(part, insert.getOperand(1)) != nullptr)
       return {};
-    insert = dyn_cast<InsertElementInst>(insert->getOperand(0));
+    whole = insert.getOperand(0);
   }
-  return lanes;
+  return parts;
 }
 
 void FunctionWriter::writeComposite(Instruction &instruction) {
@@ -172,10 +178,10 @@ void FunctionWriter::writeComposite(Instruction &instruction) {
     define(instruction, spv::OpVectorShuffle, operands);
   } else if (isa<ExtractElementInst>(instruction)) {
     define(instruction, spv::OpCompositeExtract, {idOf(source), index(1)});
-  } else if (const auto lanes = insertedLanes(instruction); !lanes.empty()) {
+  } else if (const auto parts = insertedParts(instruction); !parts.empty()) {
     spirv::Operands operands;
-    for (Value *lane : lanes)
-      operands.emplace_back(idOf(lane));
+    for (Value *part : parts)
+      operands.emplace_back(idOf(part));
     define(instruction, spv::OpCompositeConstruct, operands);
   } else if (isa<InsertElementInst>(instruction)) {
     define(instruction, spv::OpCompositeInsert,
