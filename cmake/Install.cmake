@@ -30,7 +30,7 @@ endfunction()
 set_target_properties(spvfitShared spvfitLayer PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 
 spvfit_install_libraries(spvfitTargets Shared)
-spvfit_install_libraries(spvfitStaticTargets Core SPIRV Runtime Rewrite CApi)
+spvfit_install_libraries(spvfitStaticTargets Core SPIRV Runtime Rewrite WGSL CApi)
 install(FILES include/spvfit.h include/spvfit.hpp include/spvfit_vulkan.h TYPE INCLUDE)
 
 if(SPVFIT_BUNDLED_LIBRARY)

@@ -52,6 +52,13 @@ typedef enum SpvfitFloats {
   SPVFIT_FLOATS_DEVICE = 1,
 } SpvfitFloats;
 
+/// What a rewrite gives besides the words.
+typedef enum SpvfitOutput {
+  SPVFIT_OUTPUT_SPIRV = 0,
+  /// The same module as WGSL. It needs the environment "webgpu".
+  SPVFIT_OUTPUT_WGSL = 1,
+} SpvfitOutput;
+
 /// A target, and the specialization constants to freeze.
 typedef struct SpvfitOptions SpvfitOptions;
 /// Words, reflection and diagnostics.
@@ -64,7 +71,7 @@ SPVFIT_API const char *spvfitVersion(void);
 SPVFIT_API SpvfitOptions *spvfitCreateOptions(void);
 SPVFIT_API void spvfitDestroyOptions(SpvfitOptions *options);
 
-/// Takes "vulkan1.0" to "vulkan1.4", and keeps the capabilities.
+/// Takes "vulkan1.0" to "vulkan1.4", or "webgpu", and keeps the capabilities.
 SPVFIT_API SpvfitStatus spvfitSetEnvironment(SpvfitOptions *options, const char *name);
 /// Takes SPIR-V's name, such as "Int16" or "StorageBuffer8BitAccess".
 SPVFIT_API SpvfitStatus spvfitEnableCapability(SpvfitOptions *options, const char *name);
@@ -77,6 +84,7 @@ SPVFIT_API SpvfitStatus spvfitFreezeDefaults(SpvfitOptions *options);
 /// The default is SPVFIT_VALIDATE_INPUT_AND_OUTPUT.
 SPVFIT_API SpvfitStatus spvfitSetValidation(SpvfitOptions *options, SpvfitValidation validation);
 SPVFIT_API SpvfitStatus spvfitSetFloats(SpvfitOptions *options, SpvfitFloats floats);
+SPVFIT_API SpvfitStatus spvfitSetOutput(SpvfitOptions *options, SpvfitOutput output);
 
 /// Whether the module uses what the target lacks, or is not SPIR-V. Cheaper than rewriting it.
 SPVFIT_API bool spvfitNeedsRewriting(const SpvfitOptions *options, const uint32_t *words,
@@ -92,6 +100,8 @@ SPVFIT_API void spvfitDestroyResult(SpvfitResult *result);
 
 /// The rewritten module. Empty after a refusal.
 SPVFIT_API const uint32_t *spvfitGetWords(const SpvfitResult *result, size_t *numWords);
+/// Empty after a refusal, and without SPVFIT_OUTPUT_WGSL.
+SPVFIT_API const char *spvfitGetWgsl(const SpvfitResult *result);
 /// JSON with a "formatVersion". Empty after a refusal.
 SPVFIT_API const char *spvfitGetReflection(const SpvfitResult *result);
 /// The reason for a refusal, or else any warnings.

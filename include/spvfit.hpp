@@ -25,6 +25,7 @@ public:
     const uint32_t *first = spvfitGetWords(handle.get(), &count);
     return {first, count};
   }
+  std::string_view wgsl() const { return spvfitGetWgsl(handle.get()); }
   std::string_view reflection() const { return spvfitGetReflection(handle.get()); }
   std::vector<std::string_view> diagnostics() const {
     std::vector<std::string_view> all(spvfitCountDiagnostics(handle.get()));
@@ -59,6 +60,7 @@ public:
     return check(spvfitSetValidation(get(), validation));
   }
   bool setFloats(SpvfitFloats floats) { return check(spvfitSetFloats(get(), floats)); }
+  bool setOutput(SpvfitOutput output) { return check(spvfitSetOutput(get(), output)); }
 
   bool needsRewriting(std::span<const uint32_t> words) const {
     return spvfitNeedsRewriting(handle.get(), words.data(), words.size());

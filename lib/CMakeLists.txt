@@ -2,6 +2,7 @@ add_subdirectory(Core)
 add_subdirectory(SPIRV)
 add_subdirectory(Runtime)
 add_subdirectory(Rewrite)
+add_subdirectory(WGSL)
 add_subdirectory(CApi)
 add_subdirectory(Layer)
 

@@ -3,6 +3,7 @@
 #include "Options.h"
 #include "spvfit/Rewrite/Rewrite.h"
 #include "spvfit/Runtime/VulkanFeatures.h"
+#include "spvfit/WGSL/Writer.h"
 #include "spvfit_vulkan.h"
 
 #include <algorithm>
@@ -12,6 +13,7 @@ using namespace spvfit;
 
 struct SpvfitResult {
   spirv::Words words;
+  std::string wgsl;
   std::string reflection;
   std::vector<std::string> diagnostics;
 };
@@ -43,7 +45,7 @@ void spvfitDestroyOptions(SpvfitOptions *options) { delete options; }
 SpvfitStatus spvfitSetEnvironment(SpvfitOptions *options, const char *name) {
   return guarded(options != nullptr && name != nullptr, [&] {
     const Result<Target> target = options->options.target.inEnvironment(name);
-    if (!target || target->api() != Api::Vulkan)
+    if (!target || !target->traits().hasDescriptors)
       return SPVFIT_INVALID_ARGUMENT;
     options->options.target = *target;
     return SPVFIT_SUCCESS;
@@ -101,6 +103,13 @@ SpvfitStatus spvfitSetFloats(SpvfitOptions *options, SpvfitFloats floats) {
   });
 }
 
+SpvfitStatus spvfitSetOutput(SpvfitOptions *options, SpvfitOutput output) {
+  return guarded(options != nullptr && static_cast<size_t>(output) <= SPVFIT_OUTPUT_WGSL, [&] {
+    options->options.keepsSizesOpen = options->writesWgsl = output == SPVFIT_OUTPUT_WGSL;
+    return SPVFIT_SUCCESS;
+  });
+}
+
 SpvfitStatus spvfitSetTargetFromDevice(SpvfitOptions *options,
                                        PFN_vkGetInstanceProcAddr getProcAddr, VkInstance instance,
                                        uint32_t apiVersion, VkPhysicalDevice device) {
@@ -153,6 +162,12 @@ SpvfitStatus spvfitRewrite(const SpvfitOptions *options, const uint32_t *words, 
       options != nullptr && result != nullptr && (words != nullptr || numWords == 0), [&] {
         auto made = std::make_unique<SpvfitResult>();
         Result<Rewritten> rewritten = rewrite({words, words + numWords}, options->options);
+        if (rewritten && options->writesWgsl) {
+          if (const Result<std::string> text = writeWgsl(*rewritten, options->options.target))
+            made->wgsl = *text;
+          else
+            rewritten = text.error();
+        }
         if (rewritten) {
           made->words = std::move(rewritten->words);
           made->reflection = rewritten->reflection.toJson();
@@ -171,6 +186,10 @@ const uint32_t *spvfitGetWords(const SpvfitResult *result, size_t *numWords) {
   if (numWords != nullptr)
     *numWords = result != nullptr ? result->words.size() : 0;
   return result != nullptr ? result->words.data() : nullptr;
+}
+
+const char *spvfitGetWgsl(const SpvfitResult *result) {
+  return result != nullptr ? result->wgsl.c_str() : "";
 }
 
 const char *spvfitGetReflection(const SpvfitResult *result) {

@@ -9,6 +9,7 @@
 
 struct SpvfitOptions {
   spvfit::RewriteOptions options;
+  bool writesWgsl = false;
 };
 
 #endif // SPVFIT_LIB_CAPI_OPTIONS_H

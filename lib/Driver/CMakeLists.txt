@@ -10,6 +10,7 @@ add_spvfit_library(Driver
     Compile/ReportFormat.cpp
     Compile/SourceFormat.cpp
     Compile/SpirvRoute.cpp
+    Compile/WebGpuRoute.cpp
     Run/HostArray.cpp
     Run/HostImage.cpp
     Run/ImageFormats.cpp
@@ -18,5 +19,5 @@ add_spvfit_library(Driver
     Run/RunnerProcess.cpp
     Run/ShaderInterface.cpp
   PUBLIC spvfit::Runtime spvfit::SPIRV
-  PRIVATE spvfit::MLIR spvfit::OpenCL spvfit::Rewrite spvfit::Vulkan)
+  PRIVATE spvfit::MLIR spvfit::OpenCL spvfit::Rewrite spvfit::Vulkan spvfit::WGSL)
 spvfit_precompile_llvm(spvfitDriver)

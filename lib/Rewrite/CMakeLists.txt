@@ -34,6 +34,13 @@ add_spvfit_library(Rewrite
     Values/TypeMap.cpp
     Values/ValueMap.cpp
     Values/WordEmitter.cpp
+    WebGpu/Arithmetic.cpp
+    WebGpu/Conform.cpp
+    WebGpu/Constants.cpp
+    WebGpu/Features.cpp
+    WebGpu/Interface.cpp
+    WebGpu/Layout.cpp
+    WebGpu/Synchronization.cpp
   PUBLIC spvfit::SPIRV)
 target_precompile_headers(spvfitRewrite PRIVATE
   <algorithm> <functional> <map> <memory> <optional> <set> <span> <string> <unordered_map>

@@ -17,7 +17,7 @@ std::optional<spirv::Words> withoutWideBitInstructions(const spirv::Words &words
   if (!parsed)
     return std::nullopt;
   const Input input(parsed->module);
-  if (!hasWideBitInstructions(input))
+  if (!lacksAnyInstruction(input, Target()))
     return std::nullopt;
   parsed->module.forEachInstruction([&](Instruction &instruction) {
     if (needsWordOperands(input, instruction) && decodeOperation(input, instruction))

@@ -11,7 +11,7 @@ namespace spvfit::rewriter {
 bool Context::isAffected(const Instruction &instruction) {
   if (instruction.type && types.changes(input.type(instruction.type)))
     return true;
-  if (lackedBy(input, target, instruction) || needsWordOperands(input, instruction) ||
+  if (lackedBy(input, target, instruction) || lacksInstruction(input, target, instruction) ||
       places.needsWords(instruction))
     return true;
   // The decoration is only valid on the way to a 16-bit store, which may be going.

@@ -106,6 +106,11 @@ const Type &Input::accessedBy(const Instruction &access, size_t position) const 
   return typeOf(idAt(access, access.opcode == spv::OpAtomicStore ? 3 : 1));
 }
 
+bool Input::isEntryPoint(Id function) const {
+  return std::ranges::any_of(module.entryPoints,
+                             [&](const Instruction &entry) { return idAt(entry, 1) == function; });
+}
+
 bool Input::hasInitializer(Id variable) const {
   return definition(variable).operands.size() > (typeOf(variable).isUntyped ? 2 : 1);
 }

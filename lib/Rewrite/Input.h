@@ -82,6 +82,7 @@ public:
   Id addStruct(Id id, std::vector<Id> members) {
     return (types[id] = {.id = id, .opcode = spv::OpTypeStruct, .members = std::move(members)}).id;
   }
+  bool isEntryPoint(Id function) const;
   /// By anything but a name or a decoration.
   bool isUsed(Id id) const { return used.at(id.value); }
 

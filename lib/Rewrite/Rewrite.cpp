@@ -9,6 +9,7 @@
 #include "Rewrite/Checks.h"
 #include "Rewrite/Values/FloatModes.h"
 #include "Rewriter.h"
+#include "WebGpu/Conform.h"
 #include "spvfit/SPIRV/Parse.h"
 
 #include <algorithm>
@@ -29,7 +30,7 @@ spirv::Words inHostOrder(spirv::Words words) {
 
 Status checkVersion(const spirv::Module &module, const Target &target) {
   const Environment &environment = target.environment();
-  if (module.minorVersion <= environment.spirvMinor)
+  if (module.minorVersion <= environment.spirvMinor || target.api() == Api::WebGPU)
     return Success{};
   return Diagnostic{"the module is SPIR-V 1." + std::to_string(module.minorVersion) + ", and " +
                     std::string(environment.name) + " takes at most 1." +
@@ -79,11 +80,17 @@ Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOpti
     *options.report = {.target = target, .hasForeignTypes = isExtended, .isCounted = fits};
   if (options.report != nullptr && !fits)
     host.reportTo(*options.report);
-  const bool isUnchanged = fits && options.frozenConstants.empty() && !options.freezesDefaults;
+  const bool isForWebGpu = target.api() == Api::WebGPU;
+  const bool isUnchanged =
+      fits && options.frozenConstants.empty() && !options.freezesDefaults && !isForWebGpu;
   Result<Rewritten> rewritten =
       fits ? Rewritten{isUnchanged ? original : input.module.serialize()} : host.run();
   if (!rewritten)
     return job.output.isMalformed ? checks.blame(rewritten.error(), words) : rewritten;
+  if (const Status status =
+          isForWebGpu ? rewriter::conformToWebGpu(*rewritten, options) : Success{};
+      !status)
+    return status.error();
   const bool checksOutput =
       !isUnchanged && (options.validation == Validation::InputAndOutput || isExtended);
   const spirv::Module *validInput = isExtended ? nullptr : &input.module;
@@ -100,9 +107,32 @@ Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOpti
   return rewritten;
 }
 
+Result<Rewritten> rewriteWithFixedSizes(const spirv::Words &words, RewriteOptions options) {
+  Result<Rewritten> rewritten = rewriteChecked(words, options);
+  if (!rewritten)
+    return rewritten;
+  std::string ids;
+  for (const auto &[id, value] : rewriter::constantsInSizes(rewritten->words)) {
+    ids += " " + std::to_string(id);
+    options.frozenConstants[id] = value;
+  }
+  if (ids.empty())
+    return rewritten;
+  rewritten = rewriteChecked(words, options);
+  if (rewritten)
+    rewritten->warnings.push_back(
+        {"wgpu cannot specialize a size in SPIR-V, so these constants keep their defaults:" + ids +
+             "; set them with --spec, or use WGSL",
+         {},
+         /*isWarning=*/true});
+  return rewritten;
+}
+
 } // namespace
 
 bool needsRewriting(const spirv::Words &words, const Target &target) {
+  if (target.api() == Api::WebGPU) // Hardly a shader has its types and signs just as wgpu wants.
+    return true;
   constexpr size_t headerWords = 5;
   const spirv::Words ordered = inHostOrder(words);
   if (ordered.size() < headerWords || ordered.front() != spv::MagicNumber)
@@ -128,10 +158,14 @@ bool needsRewriting(const spirv::Words &words, const Target &target) {
 }
 
 Result<Rewritten> rewrite(const spirv::Words &words, const RewriteOptions &options) {
-  if (options.target.api() != Api::Vulkan)
+  if (!options.target.traits().hasDescriptors)
     return Diagnostic{"a SPIR-V input must be a shader for Vulkan; choose a Vulkan --target-env"};
+  if (const Status status = options.target.checkCapabilities(); !status)
+    return status.error();
   try {
-    return rewriteChecked(words, options);
+    return options.target.api() == Api::WebGPU && !options.keepsSizesOpen
+               ? rewriteWithFixedSizes(words, options)
+               : rewriteChecked(words, options);
   } catch (const std::out_of_range &) {
     return rewriter::Checks(options.target)
         .blame({"an operand is missing, undefined or of the wrong kind"}, inHostOrder(words));

@@ -47,8 +47,8 @@ Rewriter::Rewriter(Scope &scope)
 
 bool Rewriter::fits() const {
   // With Int8 or Int16 declared, the validator does not ask for the storage capability.
-  return lackedBy(input, target).empty() && !roots.anyLacksStorage() &&
-         !hasWideBitInstructions(input);
+  return lackedBy(input, target).empty() && !roots.anyLacksStorage() && roots.misshapen.empty() &&
+         !lacksAnyInstruction(input, target);
 }
 
 Result<Rewritten> Rewriter::run() {

@@ -31,6 +31,11 @@ bool divides(spv::Op opcode) {
 Survey::Survey(const Input &input, Roots &roots, Report &report)
     : input(input), roots(roots), report(report) {
   report.capabilities = lackedBy(input, report.target);
+  for (const auto &[variable, reason] : roots.misshapen) {
+    const std::string name = input.nameOf(variable);
+    report.misfits.push_back(
+        {"'" + (name.empty() ? input.nameOf(input.pointeeOf(variable).id) : name) + "' " + reason});
+  }
   for (const spirv::Function &function : input.module.functions) {
     const Id id = function.id();
     // glslang appends the parameters' types to a name.
@@ -76,8 +81,12 @@ ReportEntry Survey::describe(const Instruction &instruction, const Location &loc
     entry.computesWith(report.target, *operation);
   else if (entry.needs.contains(Capability::Float64))
     entry.isSoftwareFloat = hasSoftFormula(input, instruction);
-  if (needsWordOperands(input, instruction))
+  if (needsWordOperands(input, instruction)) {
     entry.lacksInstruction = report.hasForbiddenInstructions = true;
+  } else if (lacksInstruction(input, report.target, instruction)) {
+    entry.lacksInstruction = true;
+    report.misfits.push_back({"the target has no " + entry.name, location});
+  }
   return entry;
 }
 

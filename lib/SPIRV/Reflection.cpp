@@ -76,6 +76,25 @@ Json describe(const KernelInfo &kernel, uint32_t set) {
   return json;
 }
 
+Json describe(const WebGpuInterface &interface) {
+  constexpr std::array types{"uniform", "storage", "read-only-storage"};
+  Json json{{"entryPoints", Json::array()}};
+  for (const WebGpuEntryPoint &entry : interface.entryPoints) {
+    Json described{{"name", entry.name}};
+    if (!entry.wgslName.empty())
+      described["wgslName"] = entry.wgslName;
+    described["buffers"] = Json::array();
+    for (const BufferBinding &buffer : entry.buffers)
+      described["buffers"].push_back({{"group", buffer.group},
+                                      {"binding", buffer.binding},
+                                      {"type", types[static_cast<size_t>(buffer.type)]}});
+    json["entryPoints"].push_back(described);
+  }
+  if (interface.pushConstantBinding)
+    json["pushConstants"] = {{"group", 0}, {"binding", *interface.pushConstantBinding}};
+  return json;
+}
+
 } // namespace
 
 std::string Reflection::tablesInHex() const {
@@ -106,6 +125,8 @@ std::string Reflection::toJson() const {
                                       {"name", constant.name},
                                       {"scalarType", constant.scalarType},
                                       {"wordSpecIds", constant.wordSpecIds}});
+  if (webGpu)
+    json["webgpu"] = describe(*webGpu);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -17,6 +17,8 @@ namespace spvfit::spirv {
 namespace {
 
 spv_target_env environmentOf(const Target &target) {
+  if (target.api() == Api::WebGPU)
+    return SPV_ENV_VULKAN_1_1;
   const std::string name(target.environment().name);
   spv_target_env environment = SPV_ENV_UNIVERSAL_1_0;
   // Not every SPIRV-Tools has the newest environments.
@@ -29,6 +31,9 @@ spv_target_env environmentOf(const Target &target) {
 /// of SPIR-V 1.3, so a module that has them is held to the rules of SPIR-V alone.
 spv_target_env environmentToValidate(const Words &words, const Target &target) {
   constexpr uint32_t version13 = 0x10300;
+  // WebGPU has no SPIR-V version of its own, so a shader keeps the one that it came with.
+  if (target.api() == Api::WebGPU && words.size() > 1 && words[1] > version13)
+    return SPV_ENV_VULKAN_1_3;
   if (target.api() == Api::OpenCL && words.size() > 1 && words[1] == version13)
     return SPV_ENV_UNIVERSAL_1_3;
   for (uint32_t capability : {spv::CapabilityFloat16, spv::CapabilityInt64Atomics}) {

@@ -64,7 +64,20 @@ Result<WrittenFunction> ShaderWriter::run() {
   return result;
 }
 
+void ShaderWriter::markLine(const Instruction &instruction) {
+  const Location place = locationOf(instruction);
+  spirv::Operands name;
+  spirv::appendString(name, place.file);
+  spirv::Instructions &debug = builder.module.debug;
+  if (debug.empty() || debug.front().operands != name)
+    debug.insert(debug.begin(), {spv::OpString, {}, builder.module.newId(), name});
+  emitVoid(spv::OpLine, {debug.front().result, place.line, place.column});
+}
+
 Status ShaderWriter::write(Instruction &instruction) {
+  // What WebGPU lacks of these is refused once the module is whole, which then loses its lines.
+  if (shader.target.api() == Api::WebGPU && (instruction.isAtomic() || deviceCallOf(instruction)))
+    markLine(instruction);
   if (auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction))
     return writeIntrinsic(*intrinsic);
   if (auto *call = dyn_cast<CallInst>(&instruction))

@@ -49,7 +49,7 @@ private:
   bool writePattern(llvm::Instruction &instruction);
   bool writeCarry(llvm::Instruction &instruction);
   void writeHighPart(llvm::Instruction &result, spv::Op opcode, llvm::Value *a, llvm::Value *b);
-  void writeHighProductByHalves(llvm::CallInst &call);
+  void markLine(const llvm::Instruction &instruction);
   Status writeIntrinsic(llvm::IntrinsicInst &call);
   spirv::Operands extended(uint32_t instruction, llvm::iterator_range<llvm::Use *> uses);
 

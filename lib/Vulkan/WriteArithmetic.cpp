@@ -59,28 +59,11 @@ void ShaderWriter::writeHighPart(Instruction &result, spv::Op opcode, Value *a, 
   define(result, spv::OpCompositeExtract, {emit(opcode, pair, {idOf(a), idOf(b)}), 1U});
 }
 
-/// A product of halves plus two halves never overflows a word.
-void ShaderWriter::writeHighProductByHalves(CallInst &call) {
-  auto apply = [&](spv::Op opcode, Id a, Id b) { return emit(opcode, builder.wordType(), {a, b}); };
-  auto low = [&](Id word) { return apply(spv::OpBitwiseAnd, word, builder.word(0xFFFF)); };
-  auto high = [&](Id word) { return apply(spv::OpShiftRightLogical, word, builder.word(16)); };
-  auto multiplyAdd = [&](Id a, Id b, Id c) {
-    return apply(spv::OpIAdd, apply(spv::OpIMul, a, b), c);
-  };
-  const Id a = idOf(call.getArgOperand(0));
-  const Id b = idOf(call.getArgOperand(1));
-  const std::array x{low(a), high(a)};
-  const std::array y{low(b), high(b)};
-  const Id first = multiplyAdd(x[1], y[0], high(apply(spv::OpIMul, x[0], y[0])));
-  const Id second = multiplyAdd(x[0], y[1], low(first));
-  define(call, spv::OpIAdd, {multiplyAdd(x[1], y[1], high(first)), high(second)});
-}
-
 bool ShaderWriter::writeCarry(Instruction &instruction) {
   Value *a = nullptr;
   Value *b = nullptr;
   Value *addend = nullptr;
-  if (!instruction.getType()->isIntegerTy(32) ||
+  if (!instruction.getType()->isIntegerTy(32) || !shader.target.traits().hasExtendedArithmetic ||
       !match(&instruction, m_ZExt(m_SpecificICmp(CmpInst::ICMP_ULT, m_Value(a), m_Value(b)))) ||
       a->getType() != instruction.getType())
     return false;

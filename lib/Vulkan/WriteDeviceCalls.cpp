@@ -83,10 +83,7 @@ void ShaderWriter::writeDeviceCall(CallInst &call) {
     writeImageSize(call);
     break;
   case DeviceCall::MulHigh:
-    if (shader.target.avoidsExtendedProducts)
-      writeHighProductByHalves(call);
-    else
-      writeHighPart(call, spv::OpUMulExtended, call.getArgOperand(0), call.getArgOperand(1));
+    writeHighPart(call, spv::OpUMulExtended, call.getArgOperand(0), call.getArgOperand(1));
     break;
   case DeviceCall::SubgroupQuery:
     builder.requireCapability(spv::CapabilityGroupNonUniform);
@@ -105,6 +102,7 @@ void ShaderWriter::writeDeviceCall(CallInst &call) {
     define(call, spv::OpExtInst, extended(GLSLstd450UnpackHalf2x16, call.args()));
     break;
   case DeviceCall::Math:
+  case DeviceCall::Kept:
   case DeviceCall::Range:
   case DeviceCall::Convert: // Legalization leaves none.
     break;

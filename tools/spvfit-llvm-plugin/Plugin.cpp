@@ -3,6 +3,8 @@
 // spvfit-legalize for the stock opt and clang. docs/opencl.md shows its use.
 
 #include "spvfit/LLVM/Diagnostics.h"
+#include "spvfit/LLVM/Hlsl.h"
+#include "spvfit/LLVM/Import.h"
 #include "spvfit/LLVM/Legalize.h"
 #include "spvfit/OpenCL/Builtins.h"
 
@@ -24,8 +26,7 @@ cl::opt<std::string> defaultParameters("spvfit-parameters", cl::init("capabiliti
                                        cl::desc("For spvfit-legalize where it is given none"));
 
 /// "target-env=opencl2.0;capabilities=Float64+Float16". A comma would end the pass.
-Result<Target> parseParameters(StringRef parameters) {
-  StringRef environment = "opencl2.2";
+Result<Target> parseParameters(StringRef parameters, StringRef environment) {
   StringRef capabilities;
   StringRef floats = "exact";
   for (StringRef parameter : split(parameters, ';')) {
@@ -49,17 +50,24 @@ Result<Target> parseParameters(StringRef parameters) {
   if (!kind)
     return kind.error();
   target->floats = *kind;
+  if (const Status status = target->checkCapabilities(); !status)
+    return status.error();
   return target;
 }
 
 Status legalize(Module &module, StringRef parameters) {
-  const Result<Target> target = parseParameters(parameters);
+  const bool isHlsl = hasHlslEntryPoint(module);
+  const Result<Target> target = parseParameters(parameters, isHlsl ? "vulkan1.3" : "opencl2.2");
   if (!target)
     return target.error();
+  if (isHlsl)
+    return legalizeHlsl(module, *target);
+  if (Status status = lowerTraps(module); !status)
+    return status;
   if (Status status = checkInput(module); !status)
     return status;
   lowerOpenCLBuiltins(module, *target);
-  const Result<Reflection> result = target->api() == Api::Vulkan
+  const Result<Reflection> result = target->traits().hasDescriptors
                                         ? legalizeForVulkan(module, *target)
                                         : legalizeForOpenCL(module, *target);
   return result ? Status(Success{}) : result.error();

@@ -32,10 +32,11 @@ public:
   Status resolve(CompileOptions &options) const;
 
   std::string device;
+  std::string environment;
 
 private:
   std::string profile;
-  std::string environment;
+
   std::vector<std::string> capabilities;
   std::string floats = "exact";
 };

@@ -5,8 +5,10 @@
 #include "Parallel.h"
 #include "spvfit/Driver/Device.h"
 #include "spvfit/Driver/Files.h"
+#include "spvfit/Driver/Launch.h"
 #include "spvfit/Driver/ReportFormat.h"
 
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Config/llvm-config.h>
 
 #include <filesystem>
@@ -22,6 +24,7 @@ constexpr const char *footer = R"(Examples:
   spvfit in.spv --device phone.json --check           does it fit as it is?
   spvfit kernel.mlir --device roadmap-2024 --report   what does emulation cost?
   spvfit kernel.ll --target-env opencl2.2             for an OpenCL driver
+  spvfit kernel.cl -o kernel.wgsl                     for WebGPU
   spvfit kernel.cl library.ll -o all.spv              linked into one module
   spvfit kernels/*.cl --output-dir out                several at once
 
@@ -40,7 +43,8 @@ std::map<std::string, OutputFormat> outputFormats() {
   return {{"spv", {OutputKind::Spirv, ".spv"}},
           {"spvasm", {OutputKind::SpirvAssembly, ".spvasm"}},
           {"llvm", {OutputKind::LlvmIr, ".ll"}},
-          {"mlir", {OutputKind::Mlir, ".mlir"}}};
+          {"mlir", {OutputKind::Mlir, ".mlir"}},
+          {"wgsl", {OutputKind::Wgsl, ".wgsl"}}};
 }
 
 /// An input, and where its results go. An empty path is a file that is not wanted.
@@ -91,9 +95,9 @@ public:
         ->excludes("-o");
     add("-j,--jobs", "N", numJobs,
         "Compile this many inputs at once; by default one for each core");
-    add("--emit", "KIND", format, "What to write")
-        ->check(CLI::IsMember(outputFormats()))
-        ->capture_default_str();
+    add("--emit", "KIND", format,
+        "What to write; by default spv, or wgsl for an output named .wgsl")
+        ->check(CLI::IsMember(outputFormats()));
     add("--reflect", "FILE", reflectionPath, "Write the kernel interface as JSON");
     add("--depfile", "FILE", depfilePath, "Write what the output depends on, for Make or Ninja");
     app.add_flag("--report{text}", reportFormat,
@@ -107,6 +111,10 @@ public:
   }
 
   int run() {
+    if (format.empty())
+      format = llvm::StringRef(outputPath).ends_with_insensitive(".wgsl") ? "wgsl" : "spv";
+    if (format == "wgsl" && source.target.environment.empty())
+      source.target.environment = "webgpu";
     if (const Status status = source.resolve(); !status)
       return failByPlace(status.error());
     source.options.outputKind = outputFormats().at(format).kind;
@@ -158,6 +166,8 @@ private:
       return Diagnostic{"standard input must be the only input, and has no name for --output-dir"};
     if (!outputDirectory.empty() && (reflectionPath == "-" || depfilePath == "-"))
       return Diagnostic{"with --output-dir, --reflect and --depfile name directories, not '-'"};
+    if (format == "wgsl" && source.options.target.api() != Api::WebGPU)
+      return Diagnostic{"WGSL needs --target-env webgpu"};
     if (!reflectionPath.empty() && source.options.target.api() == Api::OpenCL)
       return Diagnostic{
           "--reflect describes Vulkan's interface; on OpenCL a kernel keeps its arguments"};
@@ -232,12 +242,21 @@ private:
     return compileTogether(inputs, source.options);
   }
 
+  Result<Compiled> compileInput(const Source &input) const {
+    Result<Compiled> compiled = isLinking() ? link(input) : compile(input, source.options);
+    if (!compiled || isSpirv(input.language) || source.options.onlyKernel.empty())
+      return compiled;
+    const Result<const KernelInfo *> kernel =
+        findKernel(compiled->reflection, source.options.onlyKernel);
+    return kernel ? compiled : kernel.error();
+  }
+
   /// Prints nothing and writes nothing, so that the order does not depend on timing.
   Outcome perform(const Job &job) const {
     const Result<Source> input = source.read(job.input);
     if (!input)
       return {false, display(input.error()), "", {}};
-    const Result<Compiled> compiled = isLinking() ? link(*input) : compile(*input, source.options);
+    const Result<Compiled> compiled = compileInput(*input);
     std::vector<Diagnostic> diagnostics =
         compiled ? compiled->warnings : std::vector{compiled.error()};
 
@@ -306,7 +325,7 @@ private:
   }
 
   SourceFlags source;
-  std::string format = "spv";
+  std::string format;
   std::string outputPath;
   std::string outputDirectory;
   std::string reflectionPath;

@@ -188,6 +188,7 @@ int runCommand(std::vector<std::string> arguments) {
   if (std::max({launch.globalSize.size(), launch.localSize.size(), offsets.size()}) > 3)
     return fail({"--global, --local and --offset take at most three numbers"}, BadCommandLine);
   std::ranges::copy(offsets, source.options.globalOffset.begin());
+  source.options.keepsSizesOpen = true; // A module for WebGPU runs on Vulkan here.
 
   std::set<uint32_t> uniformBindings;
   const std::optional<Compiled> compiled = compileToRun(source, uniformBindings);

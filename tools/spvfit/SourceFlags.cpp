@@ -34,8 +34,9 @@ TargetFlags::TargetFlags(CLI::App &app) {
       ->type_name("NAME")
       ->needs("--device")
       ->group(group);
-  app.add_option("--target-env", environment,
-                 "Such as vulkan1.3 or opencl1.2embedded; by default the device's, or vulkan1.1")
+  app.add_option(
+         "--target-env", environment,
+         "Such as vulkan1.3, opencl1.2embedded or webgpu; by default the device's, or vulkan1.1")
       ->type_name("ENV")
       ->group(group);
   app.add_option("--capabilities", capabilities, "Add capabilities, such as Int64,Int8")
@@ -66,6 +67,8 @@ Status TargetFlags::resolve(CompileOptions &options) const {
   for (const std::string &name : capabilities)
     if (Status status = target->enable(name); !status)
       return status;
+  if (Status status = target->checkCapabilities(); !status)
+    return status;
   const Result<Floats> kind = parseFloats(floats);
   if (!kind)
     return kind.error();

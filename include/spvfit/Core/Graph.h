@@ -131,6 +131,9 @@ struct GraphTraits {
   bool hasFloats = true;
   bool hasHalfPacking = false;
   Floats floats = Floats::Exact;
+  /// Without these, a graph has no MulHigh, or no Carry and Borrow.
+  bool hasMulHigh = true;
+  bool hasCarry = true;
 };
 
 class Graph {
@@ -153,7 +156,7 @@ public:
   /// Small words and SPIR-V's specialization constants have none; then division uses integers.
   bool hasFloats;
   GraphTraits traits() const {
-    return {hasBitReverse, hasFloats, hasHalfPacking && hasFloats, floats};
+    return {hasBitReverse, hasFloats, hasHalfPacking && hasFloats, floats, hasMulHigh, hasCarry};
   }
 
   Node word(uint32_t value);
@@ -216,6 +219,8 @@ private:
   unsigned width;
   bool hasHalfPacking;
   Floats floats;
+  bool hasMulHigh;
+  bool hasCarry;
   std::vector<Entry> entries;
   std::vector<uint32_t> operandIds;
   std::vector<Slot> table;

@@ -64,7 +64,7 @@ struct Report {
   void finish();
   /// Whether the target has every type that the module uses or declares, and its instructions.
   bool fits() const {
-    return capabilities.empty() && !hasForeignTypes && !hasForbiddenInstructions;
+    return capabilities.empty() && !hasForeignTypes && !hasForbiddenInstructions && misfits.empty();
   }
   Cost total() const;
 
@@ -79,6 +79,8 @@ struct Report {
   bool hasForbiddenInstructions = false;
   /// Of the large constant tables that each invocation has a copy of.
   uint64_t privateTableBytes = 0;
+  /// What else of a SPIR-V input had to change for WebGPU.
+  std::vector<Diagnostic> misfits = {};
 };
 
 } // namespace spvfit

@@ -16,7 +16,7 @@
 
 namespace spvfit {
 
-enum class Api : uint8_t { Vulkan, OpenCL };
+enum class Api : uint8_t { Vulkan, OpenCL, WebGPU };
 
 /// What an API gives every device. Code asks for these, and not for the API.
 struct ApiTraits {
@@ -36,6 +36,14 @@ struct ApiTraits {
   unsigned longestVector;
   /// GLSL's PackHalf2x16 and UnpackHalf2x16.
   bool hasHalfPacking = false;
+  /// OpIAddCarry, OpISubBorrow and the two extended products.
+  bool hasExtendedArithmetic = true;
+  /// Several variables, of different types, may be bound to one buffer.
+  bool hasAliasedBindings = true;
+  /// Memory that gets atomics may get plain loads and stores too.
+  bool hasPlainAccessToAtomics = true;
+  /// A buffer's offsets and strides are the module's choice, and do not follow from its types.
+  bool hasExplicitLayouts = true;
 };
 
 /// The SPIR-V capabilities that are about types, and the features of Vulkan that refine them.
@@ -108,6 +116,8 @@ public:
   /// The same by name; an empty name adds nothing.
   Status enable(std::string_view name);
   bool has(Capability capability) const;
+  /// Fails if it has a capability that no device of its API has.
+  Status checkCapabilities() const;
 
   /// Whether the device can compute in this type. i1 is the boolean type.
   bool hasScalar(Scalar scalar) const;
@@ -131,7 +141,7 @@ public:
   /// False where Vulkan's memory model is enabled without its Device scope.
   bool hasDeviceScope = true;
   Floats floats = Floats::Exact;
-  /// For a driver whose OpUMulExtended is broken. Only the Vulkan writer heeds it.
+  /// For a driver whose OpUMulExtended is broken. Recipes then multiply halves of words.
   bool avoidsExtendedProducts = false;
 
 private:

@@ -16,7 +16,7 @@
 namespace spvfit {
 
 enum class Language : uint8_t { OpenCLC, LlvmIr, Mlir, Spirv, SpirvAssembly };
-enum class OutputKind : uint8_t { Spirv, SpirvAssembly, LlvmIr, Mlir };
+enum class OutputKind : uint8_t { Spirv, SpirvAssembly, LlvmIr, Mlir, Wgsl };
 
 inline bool isSpirv(Language language) {
   return language == Language::Spirv || language == Language::SpirvAssembly;
@@ -53,7 +53,8 @@ struct CompileOptions {
   std::vector<std::string> includeDirectories;
   std::string openCLStandard = "CL1.2";
 
-  /// For SPIR-V: specialization constants to freeze, each as ID=VALUE.
+  /// For SPIR-V, and for any source on WebGPU: specialization constants to freeze, each as
+  /// ID=VALUE.
   std::vector<std::string> frozenConstants;
 
   /// For OpenCL C: each is one of `openCLBuildFlags`, or -UNAME.
@@ -64,6 +65,9 @@ struct CompileOptions {
   InterfaceOptions interface = {};
   /// The builtins of OpenCL C that the device's own instruction is precise enough for.
   std::vector<std::string> nativeBuiltins = {};
+  /// For WebGPU's SPIR-V, as in RewriteOptions. Without it, a kernel that requires no workgroup
+  /// size gets that of the frozen constants 0, 1 and 2, or else 64.
+  bool keepsSizesOpen = false;
 };
 
 struct Compiled {

@@ -34,6 +34,9 @@ struct RewriteOptions {
   Validation validation = Validation::InputAndOutput;
   /// If set, this gets the entries of a report, even if the module is then refused.
   Report *report = nullptr;
+  /// For WebGPU. wgpu loads no SPIR-V in which a specialization constant sizes a workgroup or an
+  /// array, so such constants are frozen, with a warning. WGSL can keep them.
+  bool keepsSizesOpen = false;
 };
 
 struct Rewritten {

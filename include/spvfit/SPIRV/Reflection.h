@@ -132,6 +132,29 @@ struct SplitConstant {
   std::vector<uint32_t> wordSpecIds;
 };
 
+/// An entry of a bind group layout on WebGPU.
+struct BufferBinding {
+  enum class Type : uint8_t { Uniform, Storage, ReadOnlyStorage };
+
+  uint32_t group = 0;
+  uint32_t binding = 0;
+  Type type = Type::Storage;
+};
+
+struct WebGpuEntryPoint {
+  std::string name;
+  /// Only those that it uses, as in a layout that WebGPU derives.
+  std::vector<BufferBinding> buffers;
+  /// Set for WGSL, where some names are reserved.
+  std::string wgslName = {};
+};
+
+struct WebGpuInterface {
+  std::vector<WebGpuEntryPoint> entryPoints;
+  /// The buffer in group 0 that holds a shader's push constants.
+  std::optional<uint32_t> pushConstantBinding = {};
+};
+
 struct Reflection {
   std::vector<KernelInfo> kernels;
   bool specializesWorkgroupSize = false;
@@ -149,6 +172,7 @@ struct Reflection {
   std::map<RangeItem, uint32_t> rangeOffsets = {};
   /// A workgroup may be smaller than a kernel's required size.
   bool hasPartialGroups = false;
+  std::optional<WebGpuInterface> webGpu = {};
 
   std::string tablesInHex() const;
   std::string toJson() const;

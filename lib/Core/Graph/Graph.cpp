@@ -39,11 +39,22 @@ bool allConstant(std::span<const Node> nodes) {
   return std::ranges::all_of(nodes, [](Node node) { return node.isConstant(); });
 }
 
+/// A product of halves plus two halves never overflows a word.
+Node mulHighByHalves(Node a, Node b) {
+  const unsigned half = a.bits() / 2;
+  const uint32_t low = lowMask(half);
+  const Node lowest = (a & low) * (b & low);
+  const Node first = (a >> half) * (b & low) + (lowest >> half);
+  const Node second = (a & low) * (b >> half) + (first & low);
+  return (a >> half) * (b >> half) + (first >> half) + (second >> half);
+}
+
 } // namespace
 
 Graph::Graph(unsigned wordBits, GraphTraits traits)
     : hasBitReverse(traits.hasBitReverse), hasFloats(traits.hasFloats && wordBits == 32),
-      width(wordBits), hasHalfPacking(traits.hasHalfPacking), floats(traits.floats) {}
+      width(wordBits), hasHalfPacking(traits.hasHalfPacking), floats(traits.floats),
+      hasMulHigh(traits.hasMulHigh), hasCarry(traits.hasCarry) {}
 Graph::~Graph() = default;
 
 void Graph::growTable() {
@@ -139,6 +150,10 @@ Node Graph::create(Opcode opcode, Node a, Node b, Node c) {
     return constant(known.ones, isFlag);
   if (Node simpler = fold(opcode, a, b, c))
     return simpler;
+  if (opcode == Opcode::MulHigh && !hasMulHigh)
+    return mulHighByHalves(a, b);
+  if ((opcode == Opcode::Carry || opcode == Opcode::Borrow) && !hasCarry)
+    return select(opcode == Opcode::Carry ? below(a + b, a) : below(a, b), 1, 0);
   placeOf(opcode, isFlag, 0, operands) = size();
   return append(opcode, isFlag, operands, 0, known);
 }

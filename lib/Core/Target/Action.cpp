@@ -24,6 +24,11 @@ bool isDevicePreciseEnough(const Target &target, const Operation &operation) {
   return !isMissing && (operation.isApproximate || target.floats == Floats::Device);
 }
 
+bool isExtended(const Operation &operation) {
+  return operation.op == Op::AddChecked || operation.op == Op::SubChecked ||
+         operation.op == Op::MulExtended;
+}
+
 /// Given that the target has the operands' type.
 bool hasInstruction(const Target &target, const Operation &operation) {
   const Scalar type = operation.operand;
@@ -31,7 +36,7 @@ bool hasInstruction(const Target &target, const Operation &operation) {
   const bool isWord = type.width == hostWordBits;
   switch (factsOf(operation.op).instructions) {
   case Instructions::Nowhere:
-    return operation.isSpirvInstruction;
+    return operation.isSpirvInstruction && (traits.hasExtendedArithmetic || !isExtended(operation));
   case Instructions::OnNumbers:
     if (operation.op > Op::FloatArithmetic && operation.isPrecise)
       return operation.isSpirvInstruction;
@@ -80,7 +85,9 @@ Status checkFloatArithmetic(const Target &target, Scalar type) {
 GraphTraits graphTraitsFor(const Target &target) {
   return {.hasBitReverse = target.traits().hasBitReverse,
           .hasHalfPacking = target.traits().hasHalfPacking,
-          .floats = target.floats};
+          .floats = target.floats,
+          .hasMulHigh = target.traits().hasExtendedArithmetic && !target.avoidsExtendedProducts,
+          .hasCarry = target.traits().hasExtendedArithmetic};
 }
 
 Action decide(const Target &target, const Operation &operation) {

@@ -27,8 +27,14 @@ constexpr auto environments = std::to_array<Environment>({
     {"opencl2.0embedded", Api::OpenCL, 0, true},
     {"opencl2.1embedded", Api::OpenCL, 0, true},
     {"opencl2.2embedded", Api::OpenCL, 2, true},
+    {"webgpu", Api::WebGPU, 3},
 });
 constexpr const Environment &vulkan11 = environments[1];
+
+constexpr DeviceLimits defaultWebGpuLimits{.workgroupBytes = 16384,
+                                           .workgroupInvocations = 256,
+                                           .workgroupSize = {256, 256, 64},
+                                           .storageBuffers = 8};
 
 uint32_t bitOf(Capability capability) { return 1U << static_cast<unsigned>(capability); }
 
@@ -44,6 +50,11 @@ Result<Floats> parseFloats(std::string_view name) {
 Target::Target() : Target(vulkan11) {}
 
 Target::Target(const Environment &environment) : env(&environment) {
+  if (api() == Api::WebGPU) {
+    maxPushConstantBytes = 0;
+    limits = defaultWebGpuLimits;
+    isDevice = true;
+  }
   if (api() != Api::OpenCL)
     return;
   enable(Capability::Int8).enable(Capability::Int16);
@@ -67,6 +78,11 @@ Result<Target> Target::inEnvironment(std::string_view name) const {
     return plain.error();
   Target moved = *this;
   moved.env = plain->env;
+  if (api() == Api::WebGPU || plain->api() == Api::WebGPU) { // Its limits are the environment's.
+    moved.maxPushConstantBytes = plain->maxPushConstantBytes;
+    moved.limits = plain->limits;
+    moved.isDevice = plain->isDevice;
+  }
   moved.capabilities |= plain->capabilities;
   return moved;
 }
@@ -74,6 +90,7 @@ Result<Target> Target::inEnvironment(std::string_view name) const {
 ApiTraits Target::traits() const {
   switch (api()) {
   case Api::Vulkan:
+  case Api::WebGPU:
     return {.hasPhysicalPointers = false,
             .hasHandles = false,
             .hasLinkage = false,
@@ -82,7 +99,11 @@ ApiTraits Target::traits() const {
             .hasStorageFeatures = true,
             .hasBitReverse = true,
             .longestVector = 4,
-            .hasHalfPacking = true};
+            .hasHalfPacking = true,
+            .hasExtendedArithmetic = api() == Api::Vulkan,
+            .hasAliasedBindings = api() == Api::Vulkan,
+            .hasPlainAccessToAtomics = api() == Api::Vulkan,
+            .hasExplicitLayouts = api() == Api::Vulkan};
   case Api::OpenCL:
     break;
   }
@@ -115,6 +136,14 @@ Status Target::enable(std::string_view name) {
 }
 
 bool Target::has(Capability capability) const { return (capabilities & bitOf(capability)) != 0; }
+
+Status Target::checkCapabilities() const {
+  for (Capability capability : allCapabilities())
+    if (api() == Api::WebGPU && has(capability) && capability != Capability::Float16)
+      return Diagnostic{"WebGPU has no " + std::string(capabilityName(capability)) +
+                        "; its only capability is Float16, for shader-f16"};
+  return Success{};
+}
 
 bool Target::hasScalar(Scalar scalar) const {
   if (scalar == Scalar::integer(32) || scalar == Scalar::f32() || scalar == Scalar::integer(1))

@@ -4,6 +4,7 @@
 
 #include "Rewrite/Memory/WorkgroupMemory.h"
 #include "SpirvRoute.h"
+#include "WebGpuRoute.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/LLVM/Import.h"
@@ -52,16 +53,10 @@ Status verify(const Module &module, const char *suspect) {
 }
 
 /// The others become plain functions, since the chosen one may call them, and go if it does not.
-Status dropOtherKernels(Module &module, StringRef name) {
-  if (name.empty())
-    return Success{};
+void dropOtherKernels(Module &module, StringRef name) {
   const Function *wanted = module.getFunction(name);
-  if (wanted == nullptr || !isKernel(*wanted)) {
-    std::string names;
-    for (const Function &kernel : make_filter_range(module, isKernel))
-      names += " " + kernel.getName().str();
-    return Diagnostic{"choose a kernel with --kernel; the module has:" + names};
-  }
+  if (wanted == nullptr || !isKernel(*wanted))
+    return;
   for (Function &function : make_filter_range(module, isKernel))
     if (&function != wanted) {
       function.setCallingConv(CallingConv::SPIR_FUNC);
@@ -71,7 +66,6 @@ Status dropOtherKernels(Module &module, StringRef name) {
     }
   internalize(module);
   runPipeline(module, "globaldce");
-  return Success{};
 }
 
 /// Only those that are one instruction of the device's: the others would be formulas of it.
@@ -95,9 +89,10 @@ Status accept(Module &module, const CompileOptions &options) {
     if (Status status = verify(module, "the import failed, which is a fault in spvfit"); !status)
       return status;
   }
-  if (Status status = dropOtherKernels(module, options.onlyKernel); !status)
-    return status;
+  dropOtherKernels(module, options.onlyKernel);
   allowNativeBuiltins(module, options.nativeBuiltins);
+  if (Status status = fixWorkgroupSizes(module, options); !status)
+    return status;
   if (Status status = lowerTraps(module); !status)
     return status;
   if (Status status = checkInput(module); !status)
@@ -154,6 +149,7 @@ Result<Reflection> legalize(Module &module, const Target &target, const Interfac
   const scope_exit forget([&] { module.getContext().setDiagnosticHandlerCallBack(nullptr); });
   switch (target.api()) {
   case Api::Vulkan:
+  case Api::WebGPU:
     return legalizeForVulkan(module, target, interface);
   case Api::OpenCL:
     break;
@@ -164,6 +160,7 @@ Result<Reflection> legalize(Module &module, const Target &target, const Interfac
 Result<spirv::Words> write(Module &module, const Reflection &reflection, const Target &target) {
   switch (target.api()) {
   case Api::Vulkan:
+  case Api::WebGPU:
     return writeVulkanSpirv(module, reflection, target);
   case Api::OpenCL:
     break;
@@ -176,13 +173,6 @@ Status checkWorkgroupMemory(const spirv::Words &words, const Target &target) {
     return Success{};
   const Result<spirv::Parsed> parsed = spirv::parse(words);
   return parsed ? rewriter::checkWorkgroupMemory(parsed->module, target) : parsed.error();
-}
-
-Result<std::string> finishSpirv(const spirv::Words &words, const CompileOptions &options) {
-  if (const Status valid = spirv::validate(words, options.target); !valid)
-    return Diagnostic{"the output failed validation, which is a fault in spvfit: " +
-                      valid.error().message};
-  return formatSpirv(words, options);
 }
 
 } // namespace
@@ -231,7 +221,13 @@ Result<Compiled> compileModule(Module &module, const CompileOptions &options, bo
   const Result<spirv::Words> words = write(module, *reflection, options.target);
   if (!words)
     return words.error();
-  const Result<std::string> output = finishSpirv(*words, options);
+  if (const Status valid = spirv::validate(*words, options.target); !valid)
+    return Diagnostic{"the output failed validation, which is a fault in spvfit: " +
+                      valid.error().message};
+  const Result<std::string> output =
+      options.target.api() == Api::WebGPU
+          ? finishForWebGpu(*words, module.getModuleIdentifier(), options, compiled)
+          : formatSpirv(*words, options);
   if (!output)
     return output.error();
   if (const Status room = checkWorkgroupMemory(*words, options.target); !room)

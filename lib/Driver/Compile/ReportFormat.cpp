@@ -33,8 +33,11 @@ std::string describeNeeds(const std::set<Capability> &capabilities, bool hasFore
 }
 
 std::string describeNeeds(const Report &report) {
-  return describeNeeds(report.capabilities, report.hasForeignTypes,
-                       report.hasForbiddenInstructions);
+  const std::string text =
+      describeNeeds(report.capabilities, report.hasForeignTypes, report.hasForbiddenInstructions);
+  if (report.misfits.empty())
+    return text;
+  return text + (text.empty() ? "" : " and ") + "forms that only Vulkan has";
 }
 
 std::string counted(uint64_t count, const char *noun) {
@@ -224,6 +227,9 @@ std::vector<Diagnostic> explainMisfit(const std::string &input, const Report &re
              join(uses, "; "),
          {file, number, *line.columns.begin()}});
   }
+  for (const Diagnostic &misfit : report.misfits)
+    errors.push_back(
+        {misfit.message, misfit.location.file.empty() ? Location{input} : misfit.location});
   errors.push_back({"it does not fit the target, which lacks " + describeNeeds(report), {input}});
   return errors;
 }

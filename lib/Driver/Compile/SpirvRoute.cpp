@@ -4,6 +4,7 @@
 
 #include "spvfit/Rewrite/Rewrite.h"
 #include "spvfit/SPIRV/Tools.h"
+#include "spvfit/WGSL/Writer.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -12,9 +13,12 @@
 namespace spvfit {
 namespace {
 
-Result<Compiled> rewriteSource(const Source &source, const CompileOptions &options,
-                               Report *report) {
-  RewriteOptions rewriting{.target = options.target, .report = report};
+Result<Compiled> rewriteWords(const spirv::Words &words, const CompileOptions &options,
+                              Report *report) {
+  const bool isWgsl = options.outputKind == OutputKind::Wgsl;
+  RewriteOptions rewriting{.target = options.target,
+                           .report = report,
+                           .keepsSizesOpen = isWgsl || options.keepsSizesOpen};
   for (llvm::StringRef assignment : options.frozenConstants) {
     const auto [name, value] = assignment.split('=');
     uint32_t id = 0;
@@ -22,14 +26,12 @@ Result<Compiled> rewriteSource(const Source &source, const CompileOptions &optio
       return Diagnostic{"--spec takes ID=VALUE, not '" + assignment.str() + "'"};
     rewriting.frozenConstants[id] = value.str();
   }
-  const Result<spirv::Words> words = wordsOf(source, options.target);
-  if (!words)
-    return words.error();
-  const Result<Rewritten> rewritten = rewrite(*words, rewriting);
+  Result<Rewritten> rewritten = rewrite(words, rewriting);
   if (!rewritten)
     return rewritten.error();
 
-  const Result<std::string> output = formatSpirv(rewritten->words, options);
+  const Result<std::string> output =
+      isWgsl ? writeWgsl(*rewritten, options.target) : formatSpirv(rewritten->words, options);
   if (!output)
     return output.error();
   return Compiled{*output, rewritten->reflection, rewritten->warnings};
@@ -62,7 +64,8 @@ Result<std::string> formatSpirv(const spirv::Words &words, const CompileOptions 
 
 Result<Compiled> compileFromSpirv(const Source &source, const CompileOptions &options,
                                   Report *report) {
-  Result<Compiled> compiled = rewriteSource(source, options, report);
+  const Result<spirv::Words> words = wordsOf(source, options.target);
+  Result<Compiled> compiled = words ? rewriteWords(*words, options, report) : words.error();
   if (!compiled)
     return placed(compiled.error(), source);
   for (Diagnostic &warning : compiled->warnings)

@@ -151,8 +151,10 @@ Result<Dispatch> prepareDispatch(const Compiled &compiled, const KernelInfo &ker
     if (!status)
       return status.error();
   }
-  if (kernel.valueBinding)
+  if (kernel.valueBinding) {
+    dispatch.buffers.resize(*kernel.valueBinding);
     dispatch.buffers.push_back(dispatch.pushConstants);
+  }
   dispatch.pushConstants.resize(kernel.pushConstantBytes());
   bindModuleResources(dispatch, compiled.reflection);
   dispatch.subgroupSize = kernel.requiredSubgroupSize.value_or(0);

@@ -153,6 +153,9 @@ Result<ShaderInterface> read(const Source &source, const Compiled &compiled, con
   if (!kernel)
     return kernel.error();
 
+  if (compiled.reflection.webGpu)
+    kernel->valueBinding = compiled.reflection.webGpu->pushConstantBinding;
+
   const Index output(std::move(after->module));
   for (const Instruction &entryPoint : output.module.entryPoints) {
     if (entryPoint.operands.at(0).word != spv::ExecutionModelGLCompute)

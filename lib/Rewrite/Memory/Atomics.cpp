@@ -41,7 +41,7 @@ Status Atomics::split(const Instruction &atomic) {
   return Success{};
 }
 
-/// A packed variable has no view of signed words.
+/// For a variable that can have no view of signed words.
 void Atomics::performOnWord(Instruction atomic, Id pointer) {
   const size_t firstValue = atomic.opcode == spv::OpAtomicCompareExchange ? 4 : 3;
   atomic.operands[0] = pointer;
@@ -70,7 +70,9 @@ Status Atomics::visit(const Instruction &atomic) {
   CellMemory memory(roots, words, output, place, width / 8, /*isStore=*/true);
   const Cell cell =
       planAccess({width, Sharing::Contended}, memory.address(), width).steps.front().cell;
-  if (place.laid.isPacked) {
+  if (!target.traits().hasAliasedBindings && type.scalar.isFloat())
+    return refuse(atomic, "the target has atomics only on integers");
+  if (place.laid.isPacked || !target.traits().hasAliasedBindings) {
     performOnWord(atomic, memory.pointerTo(cell, builder.wordType()));
     return Success{};
   }

@@ -3,6 +3,7 @@
 #include "Roots.h"
 #include "Core/Memory/WordWrites.h"
 #include "Rewrite/Capabilities.h"
+#include "Rewrite/WebGpu/Layout.h"
 #include "WorkgroupMemory.h"
 
 #include <algorithm>
@@ -76,7 +77,8 @@ bool isGraphicsStage(const Instruction &entryPoint) {
 } // namespace
 
 Roots::Roots(const Input &input, const Target &target, TypeMap &types, Output &output)
-    : origins(input), input(input), target(target), types(types), output(output) {
+    : origins(input), misshapen(variablesThatNeedWords(input, target, origins)), input(input),
+      target(target), types(types), output(output) {
   for (const Instruction &global : input.module.globals)
     if (isVariable(global.opcode))
       addRoot(global);
@@ -130,8 +132,9 @@ void Roots::addRoot(const Instruction &variable) {
   const bool lacksBytes =
       isOldBuffer && (cellSizes(storage, kind) & 8) == 0 &&
       input.contains(block, [](const Type &number) { return number.scalar.width == 8; });
-  roots.emplace(id, Root{id, storage, kind, &block, pointee.isArray() ? &pointee : nullptr, &usage,
-                         lacksBytes || types.needsFlattening(block, kind)});
+  roots.emplace(id,
+                Root{id, storage, kind, &block, pointee.isArray() ? &pointee : nullptr, &usage,
+                     lacksBytes || misshapen.contains(id) || types.needsFlattening(block, kind)});
 }
 
 void Roots::keepNeighboursInWords() {

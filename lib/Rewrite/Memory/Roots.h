@@ -94,6 +94,8 @@ public:
   /// All memory behind device addresses, which may overlap in any way.
   Usage addressed{"the memory behind device addresses"};
   const Origins origins;
+  /// Those that the target cannot keep as they are, whatever their numbers' types, and why.
+  const std::map<Id, std::string> misshapen;
 
 private:
   void addRoot(const Instruction &variable);

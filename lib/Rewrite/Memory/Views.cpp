@@ -19,7 +19,7 @@ unsigned Roots::cellSizes(spv::StorageClass storage, StorageClass kind) const {
   unsigned sizes = 32;
   if (kind != StorageClass::Buffer || storage == spv::StorageClassShaderRecordBufferKHR)
     return sizes;
-  if (storage != spv::StorageClassPhysicalStorageBuffer)
+  if (storage != spv::StorageClassPhysicalStorageBuffer && target.traits().hasAliasedBindings)
     sizes |= 128;
   // The 8-bit extension counts an old BufferBlock as uniform; the 16-bit one does not.
   if (target.hasStorage(storage == spv::StorageClassUniform ? StorageClass::Uniform : kind, 8))

@@ -6,6 +6,7 @@
 #include "Rewrite/Capabilities.h"
 #include "Rewrite/Constants/Freeze.h"
 #include "Rewrite/Values/Decode.h"
+#include "Rewrite/WebGpu/Layout.h"
 #include "Roots.h"
 
 namespace spvfit::rewriter {
@@ -115,6 +116,9 @@ Packable findPackable(const Input &input, const Target &target, const Origins &o
   if (std::ranges::none_of(input.module.globals, isInWorkgroup))
     return packable;
   std::set<Id> excluded;
+  for (const auto &[variable, reason] : variablesThatNeedWords(input, target, origins))
+    if (isInWorkgroup(input.definition(variable)))
+      packable.required.insert(variable);
   forEachUse(
       input, origins,
       [&](const spirv::Function &, const Instruction &instruction, size_t position, Id variable) {
@@ -175,7 +179,8 @@ std::set<Id> chooseWhatToPack(const Input &input, const Target &target, const Or
 }
 
 std::map<std::string, uint64_t>
-measureWorkgroupMemory(spirv::Module module, const std::map<uint32_t, uint32_t> &specialization) {
+measureWorkgroupMemory(spirv::Module module, const std::map<uint32_t, uint32_t> &specialization,
+                       uint32_t granule) {
   RewriteOptions options{.target = {}, .freezesDefaults = true};
   for (const auto &[id, value] : specialization) {
     const auto bytes = std::bit_cast<std::array<uint8_t, sizeof value>>(value);
@@ -192,7 +197,7 @@ measureWorkgroupMemory(spirv::Module module, const std::map<uint32_t, uint32_t> 
       if (hasOwnLayout(input, variable))
         blocks = std::max(blocks, endOf(input, input.pointeeOf(variable)));
       else
-        plain += extentOf(input, input.pointeeOf(variable)).size;
+        plain += alignedTo(extentOf(input, input.pointeeOf(variable)).size, granule);
     }
     sizes[spirv::readString(std::span(input.module.entryPoints[entry].operands).subspan(2))] =
         plain + blocks;
@@ -204,7 +209,8 @@ Status checkWorkgroupMemory(const spirv::Module &module, const Target &target) {
   const uint32_t limit = target.limits.workgroupBytes;
   if (limit == 0 || std::ranges::none_of(module.globals, isInWorkgroup))
     return Success{};
-  for (const auto &[name, bytes] : measureWorkgroupMemory(module))
+  for (const auto &[name, bytes] :
+       measureWorkgroupMemory(module, {}, target.api() == Api::WebGPU ? webGpuGranule : 1))
     if (bytes > limit)
       return Diagnostic{"'" + name + "' needs " + std::to_string(bytes) +
                         " bytes of workgroup memory, and the device has " + std::to_string(limit) +

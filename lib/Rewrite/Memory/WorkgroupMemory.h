@@ -13,11 +13,15 @@ namespace spvfit::rewriter {
 /// A word for each narrow number is faster, so that stays while it is sure to fit.
 std::set<Id> chooseWhatToPack(const Input &input, const Target &target, const Origins &origins);
 
+/// WebGPU counts each variable as a multiple of this.
+constexpr uint32_t webGpuGranule = 16;
+
 /// By the names of the entry points, as Vulkan counts it against maxComputeSharedMemorySize.
 /// The constants that `specialization` does not set have their default values.
 std::map<std::string, uint64_t>
 measureWorkgroupMemory(spirv::Module module,
-                       const std::map<uint32_t, uint32_t> &specialization = {});
+                       const std::map<uint32_t, uint32_t> &specialization = {},
+                       uint32_t granule = 1);
 
 /// Refuses a module that takes more than the target's device has.
 Status checkWorkgroupMemory(const spirv::Module &module, const Target &target);

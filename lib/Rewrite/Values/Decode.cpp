@@ -187,11 +187,17 @@ bool needsWordOperands(const Input &input, const Instruction &instruction) {
   return input.typeOf(idAt(instruction, scans ? 2 : 0)).scalar.width != 32;
 }
 
-bool hasWideBitInstructions(const Input &input) {
+bool lacksInstruction(const Input &input, const Target &target, const Instruction &instruction) {
+  return needsWordOperands(input, instruction) ||
+         (instruction.opcode >= spv::OpIAddCarry && instruction.opcode <= spv::OpSMulExtended &&
+          !target.traits().hasExtendedArithmetic);
+}
+
+bool lacksAnyInstruction(const Input &input, const Target &target) {
   for (const spirv::Function &function : input.module.functions)
     for (const spirv::Block &block : function.blocks)
       for (const Instruction &instruction : block.instructions)
-        if (needsWordOperands(input, instruction))
+        if (lacksInstruction(input, target, instruction))
           return true;
   return false;
 }

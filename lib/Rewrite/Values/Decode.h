@@ -22,7 +22,9 @@ std::vector<Lanes> lowerIfSound(const Operation &operation, std::span<const Lane
 
 /// Vulkan has the bit fields, counts and scans only at 32 bits, even with other types.
 bool needsWordOperands(const Input &input, const Instruction &instruction);
-bool hasWideBitInstructions(const Input &input);
+/// That, or extended arithmetic where the target has none.
+bool lacksInstruction(const Input &input, const Target &target, const Instruction &instruction);
+bool lacksAnyInstruction(const Input &input, const Target &target);
 
 /// For a shuffle, a vote, a reduction or a scan.
 struct SubgroupInstruction {

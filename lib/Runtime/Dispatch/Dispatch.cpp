@@ -59,6 +59,8 @@ Target targetOf(const DeviceInfo &device, Api api) {
   switch (api) {
   case Api::Vulkan:
     return device.target();
+  case Api::WebGPU:
+    return *Target::forEnvironment("webgpu");
   case Api::OpenCL:
     break;
   }
@@ -69,8 +71,9 @@ Target targetOf(const DeviceInfo &device, Api api) {
 }
 
 void Dispatch::setTarget(const Target &target) {
-  api = target.api();
-  if (api == Api::Vulkan)
+  // A module for WebGPU is also one for Vulkan.
+  api = target.traits().hasDescriptors ? Api::Vulkan : Api::OpenCL;
+  if (target.api() == Api::Vulkan)
     vulkanMinor = target.environment().name[std::string_view("vulkan1.").size()] - '0';
   capabilities.clear();
   for (Capability capability : allCapabilities())
