@@ -9,8 +9,15 @@ target_link_libraries(spvfitCpuReference PUBLIC spvfit::Driver spvfit::OpenCL)
 add_library(spvfitRunKernel STATIC compare/RunKernel.cpp)
 target_link_libraries(spvfitRunKernel PUBLIC spvfit::Driver PRIVATE spvfitVulkanDevice)
 
+add_library(spvfitWebGpuDevice STATIC compare/WebGpuDevice.cpp)
+target_link_libraries(spvfitWebGpuDevice
+  PUBLIC spvfit::Driver PRIVATE spvfit::SharedLLVM nlohmann_json::nlohmann_json)
+target_compile_definitions(spvfitWebGpuDevice PRIVATE
+  SPVFIT_SERVE="${CMAKE_CURRENT_SOURCE_DIR}/WebGPU/Inputs/serve"
+  SPVFIT_EXTERNAL="${PROJECT_BINARY_DIR}/external")
+
 add_executable(spvfit-compare compare/Main.cpp)
-target_link_libraries(spvfit-compare PRIVATE spvfitCpuReference)
+target_link_libraries(spvfit-compare PRIVATE spvfitCpuReference spvfitWebGpuDevice)
 add_dependencies(spvfit-compare spvfit-runner)
 
 # The SDK's manifest names its validation layer without a directory.

@@ -11,5 +11,5 @@ add_executable(spvfit-fuzz
   WriteMlir.cpp
   WriteSpirv.cpp
   Writer.cpp)
-target_link_libraries(spvfit-fuzz PRIVATE spvfitCpuReference spvfitVulkanDevice)
+target_link_libraries(spvfit-fuzz PRIVATE spvfitCpuReference spvfitVulkanDevice spvfitWebGpuDevice)
 add_dependencies(spvfit-fuzz spvfit-runner)

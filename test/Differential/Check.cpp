@@ -4,7 +4,7 @@
 
 #include "../../tools/spvfit-runner/Devices.h"
 #include "../compare/CpuReference.h"
-#include "spvfit/Driver/Launch.h"
+#include "../compare/WebGpuDevice.h"
 #include "spvfit/SPIRV/Tools.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -138,7 +138,9 @@ Verdict compileAndRun(const Program &program, const CheckOptions &check) {
     options.optimize = program.optimize;
   if (program.form == Form::Mlir)
     options.indexWidth = program.indexWidth;
-  const Result<Compiled> compiled = compile(sourceOf(program), options);
+  const Result<Compiled> compiled =
+      check.webGpu != nullptr ? check.webGpu->compile(sourceOf(program), options, invocations)
+                              : compile(sourceOf(program), options);
   if (!compiled)
     return {Outcome::Refused, compiled.error().render()};
   Result<Dispatch> dispatch =
@@ -149,6 +151,12 @@ Verdict compileAndRun(const Program &program, const CheckOptions &check) {
   if (!dispatch)
     return {Outcome::Refused, dispatch.error().render()};
   dispatch->sharedBuffers = sharedBuffersOf(program);
+  if (check.webGpu != nullptr) {
+    const Verdict verdict = compare(program, check.webGpu->run(*compiled, *dispatch), check.spoils);
+    return verdict.outcome == Outcome::Right && check.webGpu->isFallback(*compiled)
+               ? Verdict{Outcome::RightAsWgsl}
+               : verdict;
+  }
   return compare(program,
                  check.usesOnlyReferee ? runOnReferee(*dispatch, check.referee) : run(*dispatch),
                  check.spoils);

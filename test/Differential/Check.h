@@ -8,14 +8,20 @@
 
 #include "Program.h"
 
+namespace spvfit {
+class WebGpuDevice;
+} // namespace spvfit
+
 namespace spvfit::fuzz {
 
 /// RightAlone: SwiftShader and lavapipe lose what a loop computed for invocations
 /// that left it before others. A shader keeps its own loops, so if one with a
 /// loop is wrong, it runs again with one invocation in each workgroup.
+/// RightAsWgsl: spvfit said that wgpu cannot take the SPIR-V, so it got WGSL.
 /// RightOnReferee: another driver runs the same module right.
 enum class Outcome : uint8_t {
   Right,
+  RightAsWgsl,
   RightAlone,
   RightOnReferee,
   Wrong,
@@ -40,6 +46,8 @@ struct CheckOptions {
   std::string referee;
   /// Runs there in the first place.
   bool usesOnlyReferee = false;
+  /// For a program whose target is WebGPU.
+  const WebGpuDevice *webGpu = nullptr;
 };
 
 /// Through spvfit, on the program's device.

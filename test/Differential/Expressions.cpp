@@ -276,7 +276,7 @@ Expression ExpressionMaker::toFloat(Type type, unsigned depth) {
   const unsigned width = source.width();
   Expression value = make(source, depth);
   const bool isDevices =
-      program.target.hasScalar(source.scalar) && program.target.api() == Api::Vulkan;
+      program.target.hasScalar(source.scalar) && !program.target.traits().hasOpenCLBuiltins;
   if (type.width() <= 8)
     value = apply("and", {value, constant(source, 0x7F)});
   else if (width > 40 && width <= 120 && !isDevices) // Too large for a word, whatever its sign.

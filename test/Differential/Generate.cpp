@@ -287,10 +287,14 @@ private:
 
 } // namespace
 
-Program generate(Form form, uint64_t seed) {
+Program generate(Form form, uint64_t seed, const std::string &webGpuDevice) {
   Dice dice(seed * 3 + static_cast<unsigned>(form));
   Program program{form, {}, {}};
   chooseTarget(program, dice);
+  if (!webGpuDevice.empty()) {
+    program.target = *Target::forEnvironment("webgpu");
+    program.device = webGpuDevice;
+  }
   program.optimize = form == Form::Llvm && dice.percent(85);
   program.isVariant = dice.percent(45);
   program.hasExtendedTypes = form == Form::Spirv && dice.percent(20);

@@ -3,6 +3,7 @@
 // spvfit-fuzz writes a random program for each seed, runs it through spvfit on a
 // random target, and compares its buffers with those of a run on the CPU.
 
+#include "../compare/WebGpuDevice.h"
 #include "Check.h"
 #include "Reduce.h"
 #include "spvfit/Driver/Files.h"
@@ -34,19 +35,26 @@ struct Flags {
                                cl::desc("The manifest of a driver to repeat wrong runs on")};
   cl::opt<bool> usesOnlyReferee{"only-referee", cl::desc("Run the Vulkan seeds there at once")};
   cl::opt<bool> spoils{"spoil", cl::desc("Flip a bit of each result, which must fail")};
+  cl::opt<std::string> webGpuName{"webgpu", cl::desc("Run all seeds on dawn, wgpu or wgpu-wgsl")};
 
-  CheckOptions checkOptions() const { return {spoils, referee, usesOnlyReferee}; }
+  /// Starts the server afresh after a failure, which may have ended it.
+  Verdict check(const Program &program) const {
+    if (!webGpu && !webGpuName.empty())
+      webGpu = std::make_unique<WebGpuDevice>(webGpuName);
+    const Verdict verdict = fuzz::check(program, {spoils, referee, usesOnlyReferee, webGpu.get()});
+    if (verdict.outcome == Outcome::DriverFailed || verdict.outcome == Outcome::Crashed)
+      webGpu.reset();
+    return verdict;
+  }
+
+  mutable std::unique_ptr<WebGpuDevice> webGpu;
 };
 
 StringRef nameOf(Outcome outcome) {
-  constexpr std::array names{"right",
-                             "right only out of lockstep",
-                             "right only on the referee",
-                             "wrong",
-                             "refused",
-                             "the driver failed",
-                             "crashed",
-                             "undefined"};
+  constexpr std::array names{
+      "right",    "right as WGSL", "right only out of lockstep", "right only on the referee",
+      "wrong",    "refused",       "the driver failed",          "crashed",
+      "undefined"};
   return names[static_cast<size_t>(outcome)];
 }
 
@@ -73,9 +81,9 @@ std::string flagsOf(const Program &program) {
 void report(uint64_t seed, Program program, Verdict verdict, const Flags &flags) {
   if (flags.reduces && verdict.outcome != Outcome::Undefined) {
     program = reduce(program, [&](const Program &smaller) {
-      return check(smaller, flags.checkOptions()).outcome == verdict.outcome;
+      return flags.check(smaller).outcome == verdict.outcome;
     });
-    verdict = check(program, flags.checkOptions());
+    verdict = flags.check(program);
   }
   constexpr std::array suffixes{"ll", "mlir", "spvasm"};
   const std::string path = formatv("{0}/{1}.{2}", flags.folder.getValue(), seed,
@@ -91,11 +99,11 @@ int run(const Flags &flags) {
   bool hasFailed = false;
   loadDrivers();
   for (uint64_t seed = flags.first; seed < flags.first + flags.count; ++seed) {
-    Program program = generate(flags.form, seed);
+    Program program = generate(flags.form, seed, flags.webGpuName);
     if (program.device.empty() ? flags.skipsOpenCL || flags.usesOnlyReferee : flags.skipsVulkan)
       continue;
 
-    const Verdict verdict = check(program, flags.checkOptions());
+    const Verdict verdict = flags.check(program);
     ++tally[formatv("on {0}: {1}", deviceOf(program, flags), nameOf(verdict.outcome))];
     hasFailed |= verdict.outcome > Outcome::RightOnReferee;
     if (verdict.outcome > Outcome::RightAlone)

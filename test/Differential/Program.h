@@ -188,7 +188,8 @@ template <typename List, typename Visit> void walk(List &statements, const Visit
   }
 }
 
-Program generate(Form form, uint64_t seed);
+/// Given the name of a WebGPU device, the program is for that. Otherwise the seed chooses.
+Program generate(Form form, uint64_t seed, const std::string &webGpuDevice = {});
 
 /// The contents of a region, and which of its bits have a value.
 struct Contents {

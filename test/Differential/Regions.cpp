@@ -165,7 +165,8 @@ std::vector<Home> addRegions(Program &program, ArrayRef<Type> variables, Express
       regions.addOther(space);
   for (Region &region : program.regions)
     regions.finish(region);
-  if (dice.percent(35))
+  // WebGPU binds a buffer twice only to be read.
+  if (dice.percent(35) && program.target.api() != Api::WebGPU)
     regions.addTwin(dice.pick(homes).region);
   program.tableSpace = dice.pick({Private, Private, Workgroup});
   program.hasIntegerTable = dice.percent(25);

@@ -4,6 +4,7 @@
 // devices with and without native types. All buffers must end up the same.
 
 #include "CpuReference.h"
+#include "WebGpuDevice.h"
 #include "spvfit/Driver/Files.h"
 #include "spvfit/Driver/Launch.h"
 
@@ -40,6 +41,9 @@ std::vector<Setup> allSetups() {
       {"storage", "llvmpipe", "vulkan1.0", {StorageBuffer8BitAccess, StorageBuffer16BitAccess}},
       {"opencl", "", "opencl2.2", {}},
       {"floats", "llvmpipe", "vulkan1.1", {Float16, Float64, StorageBuffer16BitAccess}},
+      {"dawn", "", "webgpu", {}},
+      {"wgpu", "", "webgpu", {}},
+      {"wgpu-wgsl", "", "webgpu", {}},
   };
 }
 
@@ -67,7 +71,8 @@ Bytes noise(size_t size, std::mt19937 &random) {
 }
 
 Status compareKernel(CpuReference &reference, const Compiled &compiled, const KernelInfo &kernel,
-                     const Target &target, const char *device, size_t bytes) {
+                     const Target &target, const char *device, size_t bytes,
+                     const WebGpuDevice *webGpu) {
   std::mt19937 random(kernel.name.size());
   Launch launch{{}, {invocations}, {invocations / 2}, device};
   for (size_t i = 0; i < kernel.arguments.size(); ++i)
@@ -81,7 +86,8 @@ Status compareKernel(CpuReference &reference, const Compiled &compiled, const Ke
   const Result<Dispatch> dispatch = prepareDispatch(compiled, kernel, target, launch);
   if (!dispatch)
     return dispatch.error();
-  const Result<std::vector<Bytes>> actual = runDispatch(*dispatch);
+  const Result<std::vector<Bytes>> actual =
+      webGpu != nullptr ? webGpu->run(compiled, *dispatch) : runDispatch(*dispatch);
   if (!actual)
     return actual.error();
   for (auto [argument, got, wanted] : zip(kernel.arguments, *actual, expected)) {
@@ -102,13 +108,17 @@ Result<unsigned> compareOn(const Setup &setup, const Source &source, const Flags
   options.target = *Target::forEnvironment(setup.environment);
   for (Capability capability : setup.capabilities)
     options.target.enable(capability);
-  const Result<Compiled> compiled = compile(source, options);
+  std::unique_ptr<WebGpuDevice> webGpu;
+  if (WebGpuDevice::isName(setup.name))
+    webGpu = std::make_unique<WebGpuDevice>(setup.name.str());
+  const Result<Compiled> compiled =
+      webGpu ? webGpu->compile(source, options, invocations / 2) : compile(source, options);
   if (!compiled)
     return compiled.error();
   unsigned failures = 0;
   for (const KernelInfo &kernel : compiled->reflection.kernels) {
-    const Status status =
-        compareKernel(reference, *compiled, kernel, options.target, setup.device, flags.bytes);
+    const Status status = compareKernel(reference, *compiled, kernel, options.target, setup.device,
+                                        flags.bytes, webGpu.get());
     if (!status) {
       errs() << kernel.name << " on " << setup.name << ": " << status.error().message << '\n';
       ++failures;
