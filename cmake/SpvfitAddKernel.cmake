@@ -1,12 +1,13 @@
-# spvfit_add_kernel(<target> <source> [NAME <identifier>] [REFLECTION]
+# spvfit_add_kernel(<target> <source> [NAME <identifier>] [REFLECTION] [WGSL]
 #                   [DEVICE <name or file>] [PROFILE <name>] [TARGET_ENV <environment>]
 #                   [CAPABILITIES <name>...] [DEFINITIONS <NAME[=VALUE]>...]
 #                   [INCLUDE_DIRECTORIES <directory>...] [OPTIONS <flag>...])
 #
-# Compiles <source> at build time, and lets <target> include "<identifier>.spv.h".
+# Compiles <source> at build time, and lets <target> include "<identifier>.spv.h", or with
+# WGSL "<identifier>.wgsl.h".
 # docs/packages.md describes it.
 function(spvfit_add_kernel target source)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "REFLECTION" "NAME;DEVICE;PROFILE;TARGET_ENV"
+  cmake_parse_arguments(PARSE_ARGV 2 arg "REFLECTION;WGSL" "NAME;DEVICE;PROFILE;TARGET_ENV"
     "CAPABILITIES;DEFINITIONS;INCLUDE_DIRECTORIES;OPTIONS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "spvfit_add_kernel: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -33,7 +34,11 @@ function(spvfit_add_kernel target source)
 
   set(directory "${CMAKE_CURRENT_BINARY_DIR}/spvfit-kernels/${target}")
   set(base "${directory}/${arg_NAME}")
-  set(outputs "${base}.spv")
+  set(module "${base}.spv")
+  if(arg_WGSL)
+    set(module "${base}.wgsl")
+  endif()
+  set(outputs "${module}")
   set(flags "")
   if(DEFINED arg_DEVICE)
     if(arg_DEVICE MATCHES "\\.[Jj][Ss][Oo][Nn]$")
@@ -63,18 +68,18 @@ function(spvfit_add_kernel target source)
   set(embed "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/SpvfitEmbed.cmake")
   file(MAKE_DIRECTORY "${directory}")
   add_custom_command(OUTPUT ${outputs}
-    COMMAND "${command}" "${source}" -o "${base}.spv" --depfile "${base}.d"
+    COMMAND "${command}" "${source}" -o "${module}" --depfile "${module}.d"
             ${flags} ${arg_DEFINITIONS} ${arg_OPTIONS}
     DEPENDS "${source}" "${command}"
-    DEPFILE "${base}.d"
+    DEPFILE "${module}.d"
     COMMENT "Compiling the kernel ${arg_NAME}"
     VERBATIM)
-  add_custom_command(OUTPUT "${base}.spv.h"
+  add_custom_command(OUTPUT "${module}.h"
     COMMAND "${CMAKE_COMMAND}" "-Dbase=${base}" -Dname=${arg_NAME}
-            -DhasReflection=${arg_REFLECTION} -P "${embed}"
+            -DisWgsl=${arg_WGSL} -DhasReflection=${arg_REFLECTION} -P "${embed}"
     DEPENDS ${outputs} "${embed}"
     COMMENT "Embedding the kernel ${arg_NAME}"
     VERBATIM)
-  target_sources(${target} PRIVATE "${base}.spv.h")
+  target_sources(${target} PRIVATE "${module}.h")
   target_include_directories(${target} SYSTEM PRIVATE "${directory}")
 endfunction()

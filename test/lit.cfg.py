@@ -18,6 +18,7 @@ config.test_exec_root = os.path.join(parameters["build"], "test")
 config.environment["PATH"] = os.pathsep.join(
     [os.path.join(parameters["build"], "bin"), parameters["llvm_tools"], os.environ["PATH"]]
 )
+config.environment["PYTHONPATH"] = os.path.join(os.path.dirname(config.test_source_root), "bench")
 config.environment["VK_DRIVER_FILES"] = os.environ["VK_DRIVER_FILES"]
 
 # Every Vulkan run is under the validation layer, which ends the process at its first report.

@@ -10,11 +10,15 @@ from pathlib import Path
 
 from . import chart, manual
 from .compile_time import OTHERS, own_sources, report_compile_time
+from .gpu import CHIPS, add_chip
 from .kernels import KERNELS
 from .meter import Meter
 from .modules import build_folder
-from .speed import read_device, report_speed
+from .real import real_shaders, report_real
+from .report import Report
+from .speed import add_device, read_device, summarize
 from .tools import BUILD, ToolError, run, use_build
+from .webgpu import add_dawn
 
 FOLDER = BUILD / "bench" / "kernels"
 RUNNER = "spvfit-bench-runner"
@@ -23,7 +27,8 @@ RUNNER = "spvfit-bench-runner"
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
     add = parser.add_argument
-    add("--only", choices=["code", "compile"], help="generated code, or compile time")
+    add("--only", choices=["code", "real", "compile"],
+        help="generated code, other projects' shaders, or compile time")
     add("--kernel", action="append", choices=KERNELS, metavar="NAME",
         help=f"only this one, and no large function: {', '.join(KERNELS)}")
     add("--on", default="", metavar="DEVICE", help="part of a device's name")
@@ -44,22 +49,30 @@ def parse_arguments() -> argparse.Namespace:
     return options
 
 
-def publish(part: str, figures: str, options: argparse.Namespace) -> None:
-    figures = f"{manual.describe_machine()}\n\n{figures}"
-    print(f"## {part}\n\n{figures}\n", flush=True)
+def publish(part: str, report: Report, options: argparse.Namespace) -> None:
+    print(f"## {part}\n\n{report.render()}\n", flush=True)
     if options.write_docs:
-        manual.replace_part(part, figures)
+        manual.replace_part(part, report.summary)
+        manual.replace_part("Machine", manual.describe_machine())
 
 
-def measure_code(options: argparse.Namespace) -> None:
+def measure_code(names: list[str], options: argparse.Namespace) -> None:
     samples = run(RUNNER, FOLDER, "--on", options.on, "--rounds", str(options.rounds))
     (FOLDER / "results.json").write_text(samples)
     devices = [read_device(device)
                for text in [samples, *(path.read_text() for path in options.results)]
                for device in json.loads(text)]
-    publish("Generated code", report_speed(devices).render(), options)
+    report = Report()
+    folders = [FOLDER / name for name in names]
+    ratios = [*(add_chip(report, chip, folders) for chip in CHIPS),
+              *(add_device(report, device) for device in devices)]
+    report.summary = summarize([*ratios, add_dawn(report, folders, options.rounds)])
+    if all(device.cpu for device in devices):
+        report.add_goal("Against native", "A GPU", "-", None)
+        report.summary += "\n\n**No GPU was timed.** SwiftShader and lavapipe run on the CPU."
+    publish("Generated code", report, options)
     if options.write_docs:
-        manual.CHART.write_text(chart.draw(devices))
+        manual.CHART.write_text(chart.draw(ratios))
 
 
 def measure_compile_time(names: list[str], options: argparse.Namespace) -> None:
@@ -69,7 +82,7 @@ def measure_compile_time(names: list[str], options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         meter = Meter(Path(scratch), options.limit)
         report = report_compile_time(sources, not options.kernel, meter)
-    publish("Compile time", report.render(), options)
+    publish("Compile time", report, options)
 
 
 def main() -> None:
@@ -80,9 +93,13 @@ def main() -> None:
     if options.export:
         shutil.copy(BUILD / "bin" / RUNNER, options.export)
         return
-    if options.only != "compile":
-        measure_code(options)
-    if options.only != "code":
+    print(f"{manual.describe_machine()}\n")
+    if options.only in (None, "code"):
+        measure_code(names, options)
+    if options.only == "real" or not (options.only or options.kernel):
+        publish("Real shaders", report_real(real_shaders(BUILD / "bench" / "real"), options.limit),
+                options)
+    if options.only in (None, "compile"):
         measure_compile_time(names, options)
 
 

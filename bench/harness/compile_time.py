@@ -11,7 +11,7 @@ from statistics import geometric_mean
 from . import large
 from .meter import Comparison, Meter, Usage
 from .modules import compile_glsl
-from .report import Report
+from .report import Report, table
 from .tools import BUILD, Command, ToolError, run
 
 SMALL, LARGE = 5_000, 50_000
@@ -174,8 +174,12 @@ def add_contests(report: Report, meter: Meter, groups: dict[str, list[Path]]) ->
                 mean = f"{geometric_mean(result.ratio for result in results.values()):.2f}"
             rows.append([contest.title, group, str(len(results)), mean, figure,
                          worst.ours.show_time(), worst.theirs.show_time()])
-            report.add_goal(f"{contest.title}: at most {contest.limit}", group, figure,
-                            worst.within(contest.limit))
+            # On a kernel, a pass and its rival take little more than their program's start-up.
+            if group in SHAPES or contest.ours not in (llvm_pass, mlir_pass):
+                report.add_goal(f"{contest.title}: at most {contest.limit}", group, figure,
+                                worst.within(contest.limit))
+            if group == "kernels" and contest.ours in (whole_command, library):
+                report.summary += f"- {contest.title}: {mean}, in {worst.ours.show_time()}.\n"
             if contest.ours is library and group not in SHAPES:
                 name, slowest = max(results.items(), key=lambda item: item[1].ours.seconds)
                 report.add_goal("Library: under 2 ms", group, f"{name} {slowest.ours.show_time()}",
@@ -203,6 +207,10 @@ def add_scaling(report: Report, meter: Meter, folder: Path) -> None:
     report.add_table("Scaling", ["", f"Time, {SMALL:,}", f"{LARGE:,}", "Growth",
                                  f"Memory, {SMALL:,}", f"{LARGE:,}", "Growth"], rows)
 
+    hosts = dict.fromkeys(where.partition(",")[0] for where in growths)
+    report.summary += "\n" + table(
+        ["Ten times the input", *(f"Growth, {shape}" for shape in SHAPES)],
+        [[host, *(growths[f"{host}, {shape}"][0].show() for shape in SHAPES)] for host in hosts])
     for where, (growth, memory) in growths.items():
         report.add_goal("Time and memory grow at most 12 times", where,
                         f"{growth.show()}, {memory.show()}",

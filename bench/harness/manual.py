@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from .tools import ROOT, ToolError, run
+from .tools import ROOT, ToolError, cached, run
 
 PAGE = ROOT / "docs" / "performance.md"
 CHART = PAGE.with_suffix(".svg")
@@ -14,7 +14,8 @@ CHART = PAGE.with_suffix(".svg")
 def describe_machine() -> str:
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     llvm = run("llvm-config", "--version").strip()
-    tools = re.findall(r"v[\d.]+", run("spirv-as", "--version"))[0]
+    validator = Path(cached("SPVFIT_SDK") or "/usr", "bin", "spirv-val")
+    tools = re.findall(r"v[\d.]+", run(validator, "--version"))[0]
     return (f"The host has {len(os.sched_getaffinity(0))} cores of "
             f"{models[0] if models else os.uname().machine}, LLVM {llvm} and SPIRV-Tools {tools}.")
 

@@ -14,6 +14,7 @@ def table(header: list[str], rows: list[list[str]]) -> str:
 class Report:
     blocks: list[str] = field(default_factory=list)
     goals: list[list[str]] = field(default_factory=list)
+    summary: str = ""  # What the manual shows.
 
     def add_table(self, title: str, header: list[str], rows: list[list[str]]) -> None:
         self.blocks += [f"### {title}", table(header, rows)]
@@ -24,4 +25,4 @@ class Report:
 
     def render(self) -> str:
         goals = table(["Goal", "On", "Measured", "Verdict"], self.goals)
-        return "\n\n".join([*self.blocks, "### Goals", goals])
+        return "\n\n".join([*self.blocks, "### Goals", goals, "### Summary", self.summary])

@@ -13,7 +13,8 @@ INCLUDE = KERNEL_FILES / "include"
 
 
 def expand_includes(text: str) -> str:
-    return re.sub(r'#include "(.*)"', lambda match: (INCLUDE / match[1]).read_text(), text)
+    return re.sub(r'#include "(.*)"',
+                  lambda match: expand_includes((INCLUDE / match[1]).read_text()), text)
 
 
 def frame_mlir(body: str) -> str:
@@ -32,7 +33,8 @@ def write_sources(kernel: Kernel, folder: Path) -> None:
 
     macros = f"#define WORKGROUP_SIZE {WORKGROUP_SIZE}\n#define STEPS {kernel.steps}\n"
     starts = {".comp": f'#version 450\n{macros}#include "kernel.glsl"\n',
-              ".cl": f'{macros}#include "kernel.clh"\n'}
+              ".cl": f'{macros}#include "kernel.clh"\n',
+              ".wgsl": f"const WORKGROUP_SIZE = {WORKGROUP_SIZE};\nconst STEPS = {kernel.steps};\n"}
     for path in folder.iterdir():
         if path.suffix == ".mlir":
             path.write_text(frame_mlir(Template(path.read_text()).substitute(STEPS=kernel.steps)))

@@ -6,11 +6,20 @@ from statistics import geometric_mean, median, quantiles
 from typing import Any
 
 from .kernels import KERNELS
-from .report import Report
+from .report import Report, table
 from .tools import ToolError
 
 FORMS = {"glsl": "GLSL", "opencl": "OpenCL C", "mlir": "MLIR"}
 NATIVE_FORMS = ("glsl", "opencl")
+
+
+@dataclass(frozen=True)
+class Ratios:
+    """spvfit's output over the direct version, by input form and kernel."""
+
+    device: str
+    kind: str
+    by_form: dict[str, dict[str, float]]
 
 
 @dataclass(frozen=True)
@@ -103,11 +112,16 @@ def hold_each(report: Report, goal: str, where: str, ratios: dict[str, float],
         report.add_goal(f"{goal} at most {limit}", where, figure, over == 0)
 
 
+def hold_against_direct(report: Report, ratios: Ratios) -> None:
+    for form, column in ratios.by_form.items():
+        where = f"{ratios.device}, {FORMS[form]}"
+        hold_mean(report, "Against direct", where, column, 1.0)
+        hold_each(report, "Against direct: each", where, column, 1.15)
+
+
 def add_goals(report: Report, device: DeviceSpeed) -> None:
     for form, title in FORMS.items():
         where = f"{device.short_name}, {title}"
-        hold_mean(report, "Against direct", where, device.against_direct(form), 1.0)
-        hold_each(report, "Against direct: each", where, device.against_direct(form), 1.15)
         if not device.cpu:
             native = device.against_native(form)
             hold_mean(report, "Against native", where, native, 1.15)
@@ -120,12 +134,22 @@ def add_goals(report: Report, device: DeviceSpeed) -> None:
                if isinstance(kernel.upstream, float)}, 1.0)
 
 
-def report_speed(devices: list[DeviceSpeed]) -> Report:
-    report = Report()
-    for device in devices:
-        add_ratios(report, device)
-        add_goals(report, device)
-    if all(device.cpu for device in devices):
-        report.add_goal("Against native", "A GPU", "-", None)
-        report.blocks.append("**No GPU was measured.** A CPU driver says little about one.")
-    return report
+def add_device(report: Report, device: DeviceSpeed) -> Ratios:
+    ratios = Ratios(device.short_name, "Timing",
+                    {form: device.against_direct(form) for form in FORMS})
+    add_ratios(report, device)
+    hold_against_direct(report, ratios)
+    add_goals(report, device)
+    return ratios
+
+
+def summarize(devices: list[Ratios]) -> str:
+    rows = []
+    for ratios in devices:
+        each = [(ratio, f"`{name}` from {FORMS[form]}")
+                for form, column in ratios.by_form.items() for name, ratio in column.items()]
+        if each:
+            means = (cell(geometric_mean(column.values()) if column else "-")
+                     for column in ratios.by_form.values())
+            rows.append([ratios.device, ratios.kind, *means, "{:.2f}, {}".format(*max(each))])
+    return table(["On", "Kind", *FORMS.values(), "Worst"], rows)

@@ -11,13 +11,17 @@ BUILD = ROOT / "build"
 Command = Sequence[str | Path]
 
 
+def cached(variable: str) -> str:
+    """Its value in the build's CMake cache."""
+    cache = (BUILD / "CMakeCache.txt").read_text().splitlines()
+    return {line.partition(":")[0]: line.partition("=")[2] for line in cache}.get(variable, "")
+
+
 def use_build() -> None:
     """Puts the build's programs, and those of the LLVM that it was built with, on PATH."""
-    cache = (BUILD / "CMakeCache.txt").read_text().splitlines()
-    values = {line.partition(":")[0]: line.partition("=")[2] for line in cache}
-    llvm = Path(values["LLVM_DIR"]).parents[2] / "bin"
+    llvm = Path(cached("LLVM_DIR")).parents[2] / "bin"
     os.environ["PATH"] = os.pathsep.join([str(BUILD / "bin"), str(llvm), os.environ["PATH"]])
-    os.environ.setdefault("VK_ADD_DRIVER_FILES", values["SPVFIT_SWIFTSHADER"])
+    os.environ.setdefault("VK_ADD_DRIVER_FILES", cached("SPVFIT_SWIFTSHADER"))
 
 
 class ToolError(Exception):

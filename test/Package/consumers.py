@@ -158,6 +158,20 @@ class FindPackage(Consumer):
         self.build()
         self.assertEqual(kernel_name(), "renamed")
 
+    def test_wgsl(self):
+        (self.source / "k.cl").write_text("kernel void k(global ulong *größe) { *größe *= 3; }\n")
+        (self.source / "main.cpp").write_text(
+            "#include <cstdio>\n#include <k.wgsl.h>\nint main() { std::fputs(k_wgsl, stdout); }\n")
+        self.write_project("""
+            find_package(spvfit REQUIRED)
+            add_executable(show main.cpp)
+            spvfit_add_kernel(show k.cl WGSL)""")
+        self.configure()
+        self.build()
+        written = run(self.prefix / "bin/spvfit", "k.cl", "--emit=wgsl", cwd=self.source)
+        self.assertIn("@compute", written)
+        self.assertEqual(run(self.binary / "show"), written)
+
     def test_mistakes(self):
         for line, message in [
             ("find_package(spvfit REQUIRED COMPONENTS Absent)", "spvfit_FOUND to FALSE"),

@@ -15,7 +15,9 @@ namespace {
 
 class Translator {
 public:
-  explicit Translator(z3::context &context) : integers(context) {}
+  Translator(z3::context &context, bool seeksRemainders) : integers(context) {
+    integers.seeksRemainders = seeksRemainders;
+  }
 
   bool isPossible(const Term &formula) { return integers.isPossible(truthOf(formula)); }
 
@@ -206,7 +208,8 @@ private:
 
 Outcome solveByAlgebra(Problem &problem) {
   for (const Term &violated : problem.violatedBySigns())
-    if (Translator(problem.context).isPossible(violated))
+    if (Translator(problem.context, false).isPossible(violated) &&
+        Translator(problem.context, true).isPossible(violated))
       return {Answer::Unknown};
   return {Answer::Holds};
 }

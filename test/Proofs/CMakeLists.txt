@@ -33,4 +33,4 @@ target_precompile_headers(spvfit-prove PRIVATE
 set_source_files_properties(Main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 add_test(NAME proofs COMMAND spvfit-prove --widths 0,8,64
-  --check ${PROJECT_SOURCE_DIR}/docs/correctness.md)
+  --check ${CMAKE_CURRENT_SOURCE_DIR}/verdicts.md)

@@ -280,12 +280,31 @@ Quantity Integers::shiftDown(const Quantity &a, unsigned bits) {
   return shifted[{a.polynomial, bits}] = result;
 }
 
+/// Bounds alone do not show that a word, less a multiple of its quotient, is small.
+Quantity Integers::asSmallRemainder(const Quantity &a) {
+  constexpr int limit = 1 << 16;
+  const Quantity tight = tightened(a);
+  if (tight.least > -limit || tight.most < limit || a.polynomial.size() > 12)
+    return a;
+  const Term value = termOf(a.polynomial);
+  if (isPossibleLinearly(value <= -1) || isPossibleLinearly(value >= limit))
+    return a;
+  int most = 0;
+  for (int step = limit / 2; step != 0; step /= 2)
+    most += isPossibleLinearly(value >= most + step) ? step : 0;
+  const Quantity small = a.within(0, most);
+  stateBounds(small);
+  return small;
+}
+
 Quantity Integers::wrap(Quantity a, unsigned bits) {
   const auto same = std::ranges::find_if(remainders, [&](const Quantity &remainder) {
     return splitAt((a - remainder).polynomial, bits).second.empty();
   });
   if (same != remainders.end())
     a = *same;
+  if (seeksRemainders)
+    a = asSmallRemainder(a);
   return tightened((a - shiftDown(a, bits) * powerOfTwo(bits)).within(0, powerOfTwo(bits) - 1));
 }
 

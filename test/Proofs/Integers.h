@@ -67,11 +67,15 @@ public:
   /// False only if the facts rule the condition out.
   bool isPossible(const Term &condition);
 
+  /// It helps with division by small constants, and hinders elsewhere.
+  bool seeksRemainders = false;
+
 private:
   Term termOf(const Polynomial &polynomial);
   Term isZero(const Quantity &a);
   Quantity bounded(const Polynomial &polynomial) const;
   Quantity tightened(const Quantity &a) const;
+  Quantity asSmallRemainder(const Quantity &a);
   Quantity shiftRestDown(const Polynomial &rest, unsigned bits);
   Quantity applyMask(const Quantity &a, const Number &mask);
   void state(const Term &fact, bool isLinear = true);

@@ -33,5 +33,21 @@ TEST(Expansion, MeansTheSameWithPlainerOpcodes) {
     }
 }
 
+TEST(Expansion, AGraphWithoutExtendedArithmeticMeansTheSame) {
+  for (Opcode opcode : {Opcode::Carry, Opcode::Borrow, Opcode::MulHigh}) {
+    Graph graph(8, {.hasMulHigh = false, .hasCarry = false});
+    const std::array inputs{graph.input(), graph.input()};
+    const Node result = graph.create(opcode, inputs[0], inputs[1]);
+    for (uint32_t id = 0; id < graph.size(); ++id)
+      EXPECT_FALSE(Node(graph, id).is(opcode));
+    for (uint32_t both = 0; both <= 0xFFFF; ++both) {
+      Interpreter interpreter;
+      interpreter.assign(inputs[0], both >> 8);
+      interpreter.assign(inputs[1], both & 0xFF);
+      ASSERT_EQ(interpreter.valueOf(result), evaluate(opcode, 8, {both >> 8, both & 0xFF, 0}));
+    }
+  }
+}
+
 } // namespace
 } // namespace spvfit::testing

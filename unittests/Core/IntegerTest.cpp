@@ -279,6 +279,19 @@ TEST(WideDivision, EveryDividendOfThreeSmallWordsByEveryDivisorOfTwo) {
     }
 }
 
+TEST(WideDivision, ConstantsOfHalfAWordMatch) {
+  Sampler sampler;
+  for (uint32_t value = 3; value < 66000; value += value < 300 || value > 65400 ? 1 : 251)
+    for (Op op : {Op::Div, Op::Rem}) {
+      Graph graph;
+      const Operand divisor = Operand::constant(graph, APInt(64, value));
+      ASSERT_TRUE(
+          Harness({op, {}, Scalar::integer(64)}, {Operand::free(graph, 64), divisor, divisor})
+              .agreesOnSamples(48, sampler))
+          << value;
+    }
+}
+
 TEST(WideDivision, ManyConstantDivisorsMatch) {
   Sampler sampler;
   for (unsigned round = 0; round < 1500; ++round) {

@@ -17,6 +17,12 @@ Unpacked unpackPlainly(const FloatParts &value) {
           exponent};
 }
 
+Node areFinite(const Lanes &two, Scalar format) {
+  return below(
+      maximumWord(FloatParts(two[0], format).exponent(), FloatParts(two[1], format).exponent()),
+      lowMask(format.exponentBits));
+}
+
 /// Of a sum that is zero. The operands have only their sign bits.
 Integer signOfZero(const Integer &a, const Integer &b, Rounding rounding) {
   return rounding == Rounding::Down ? a | b : a & b;
@@ -68,20 +74,49 @@ Integer specialProduct(const Classified &a, const Classified &b) {
 
 /// In twice the work width. The exponent is that of bit 2 * fractionBits + 1, which is the leading
 /// one or just above it.
-Unpacked exactProduct(const FloatParts &a, const FloatParts &b) {
-  const Unpacked x = unpack(a);
-  const Unpacked y = unpack(b);
+Unpacked exactProduct(const Unpacked &x, const Unpacked &y, Scalar format) {
   return {multiplyExtended(x.significand, y.significand, Signedness::Unsigned),
-          x.exponent + y.exponent - (a.format.bias() - 1)};
+          x.exponent + y.exponent - (format.bias() - 1)};
 }
 
-Integer ordinaryProduct(const FloatParts &a, const FloatParts &b, Rounding rounding) {
+/// For ordinary factors of which at most one is subnormal.
+Integer roundedProduct(const FloatParts &a, const FloatParts &b, Rounding rounding) {
   const Scalar format = a.format;
-  const Unpacked product = exactProduct(a, b);
+  auto normalizeOne = [&](const Lanes &in) {
+    const Node isFirst = equal(FloatParts(in[0], format).exponent(), 0);
+    const Unpacked normal = normalizeSubnormal({select(isFirst, in[0], in[1]), format});
+    return Lanes{resize(normal.significand, format.width), select(isFirst, in[1], in[0]),
+                 in[2] + Integer(normal.exponent)};
+  };
+  const Lanes state = updateIf(
+      equal(minimumWord(a.exponent(), b.exponent()), 0), "normalize.factor." + format.name(),
+      {a.bits, b.bits, Integer(a.exponent() + b.exponent())}, normalizeOne);
+  auto significandOf = [&](const Integer &bits) {
+    return resize(FloatParts(bits, format).significand(), workWidth(format));
+  };
+  const Node exponents = state[2].lowWord();
+  const Unpacked product = exactProduct({significandOf(state[0]), exponents},
+                                        {significandOf(state[1]), exponents.constant(0)}, format);
   const Integer top = alignSticky(product.significand, 2 * format.fractionBits() + 1, format);
   const Node isNormal = top.bit(top.width() - 2);
   return roundAndPack(signOfProduct(a, b), select(isNormal, top, placed(top, 1, top.width())),
                       product.exponent - select(isNormal, 0, 1), format, rounding);
+}
+
+Integer finiteProduct(const FloatParts &a, const FloatParts &b, Rounding rounding) {
+  const Scalar format = a.format;
+  const Integer sign = signOfProduct(a, b);
+  const Node hasZero = isZero(a.magnitude()) | isZero(b.magnitude());
+  // All that stays of so small a product is a sticky bit. Any two subnormals give one.
+  const Node exponents = a.exponent() + b.exponent();
+  const Node vanishes = below(exponents, format.bias() - format.fractionBits() - 1);
+  const Integer vanished = roundInRange(Integer::constant(sign.graph(), workWidth(format), 1),
+                                        exponents.constant(1), format, rounding, isNegative(sign));
+  return updateIf(~hasZero & ~vanishes, routineName("multiply", format, rounding) + ".rounded",
+                  {sign | select(hasZero, sign.constant(0), vanished), a.bits, b.bits},
+                  [&](const Lanes &in) {
+                    return Lanes{roundedProduct({in[1], format}, {in[2], format}, rounding)};
+                  })[0];
 }
 
 /// For ordinary factors and a finite addend. Bits are only shifted out of a term that is so much
@@ -91,7 +126,8 @@ Integer ordinaryFused(const FloatParts &a, const FloatParts &b, const FloatParts
   const Scalar format = a.format;
   const unsigned width = 2 * workWidth(format);
   const unsigned leading = width - 3;
-  const Unpacked product = exactProduct(a, b);
+  const Unpacked factor = unpack(a);
+  const Unpacked product = exactProduct(factor, unpack(b), format);
   const Unpacked addend = unpackPlainly(c);
   const Integer productSign = signOfProduct(a, b);
   const Integer p = placed(product.significand, leading - 2 * format.fractionBits() - 1, width);
@@ -120,10 +156,8 @@ Integer ordinaryFused(const FloatParts &a, const FloatParts &b, const FloatParts
 Integer addFloats(const Integer &a, const Integer &b, Scalar format, Rounding rounding) {
   const std::string name = routineName("add", format, rounding);
   return outOfLine(name, {a, b}, [&](const Lanes &operands) {
-    const Node larger = maximumWord(FloatParts(operands[0], format).exponent(),
-                                    FloatParts(operands[1], format).exponent());
     return eitherOf(
-        below(larger, lowMask(format.exponentBits)), name, operands,
+        areFinite(operands, format), name, operands,
         [&](const Lanes &in) { return finiteSum({in[0], format}, {in[1], format}, rounding); },
         [&](const Lanes &in) { return specialSum({in[0], format}, {in[1], format}, rounding); });
   });
@@ -133,11 +167,8 @@ Integer multiplyFloats(const Integer &a, const Integer &b, Scalar format, Roundi
   const std::string name = routineName("multiply", format, rounding);
   return outOfLine(name, {a, b}, [&](const Lanes &operands) {
     return eitherOf(
-        Classified(operands[0], format).isOrdinary() & Classified(operands[1], format).isOrdinary(),
-        name, operands,
-        [&](const Lanes &in) {
-          return ordinaryProduct({in[0], format}, {in[1], format}, rounding);
-        },
+        areFinite(operands, format), name, operands,
+        [&](const Lanes &in) { return finiteProduct({in[0], format}, {in[1], format}, rounding); },
         [&](const Lanes &in) { return specialProduct({in[0], format}, {in[1], format}); });
   });
 }

@@ -25,15 +25,14 @@ Lanes shapedLike(const Lanes &model, const Nodes &words) {
   return values;
 }
 
-/// Graph::callIf on integers.
+} // namespace
+
 Lanes updateIf(Node flag, const std::string &name, const Lanes &state,
                const std::function<Lanes(const Lanes &)> &body) {
   return shapedLike(state, flag.graph().callIf(flag, name, wordsOf(state), [&](const Nodes &words) {
     return wordsOf(body(shapedLike(state, words)));
   }));
 }
-
-} // namespace
 
 Integer outOfLine(const std::string &name, const Lanes &operands, const LanesBody &body) {
   const Integer &first = operands.front();
@@ -77,16 +76,22 @@ Integer specialRoot(const Classified &a) {
   return select(a.isNotANumber() | (isNegative(a.bits) & ~a.isZero()), a.nan(), a.bits);
 }
 
+Unpacked normalizeSubnormal(const FloatParts &value) {
+  const Scalar format = value.format;
+  const Normalized normalized = normalize(value.fraction());
+  const Node excess = normalized.shift.constant(workWidth(format) - 1 - format.fractionBits());
+  return {shiftRight(normalized.value, excess),
+          normalized.highestBit - (format.fractionBits() - 1)};
+}
+
 Unpacked unpack(const FloatParts &value) {
   const Scalar format = value.format;
-  auto normalizeSubnormal = [&](const Lanes &state) {
-    const Normalized normalized = normalize(FloatParts(state[0], format).fraction());
-    const Node excess = normalized.shift.constant(workWidth(format) - 1 - format.fractionBits());
-    return Lanes{resize(shiftRight(normalized.value, excess), format.width),
-                 Integer(normalized.highestBit - (format.fractionBits() - 1))};
-  };
-  const Lanes state = updateIf(equal(value.exponent(), 0), "normalize." + format.name(),
-                               {value.bits, Integer(value.exponent())}, normalizeSubnormal);
+  const Lanes state =
+      updateIf(equal(value.exponent(), 0), "normalize." + format.name(),
+               {value.bits, Integer(value.exponent())}, [&](const Lanes &in) {
+                 const Unpacked normal = normalizeSubnormal({in[0], format});
+                 return Lanes{resize(normal.significand, format.width), Integer(normal.exponent)};
+               });
   return {resize(FloatParts(state[0], format).significand(), workWidth(format)),
           state[1].lowWord()};
 }

@@ -17,6 +17,10 @@ using LanesBody = std::function<Integer(const Lanes &)>;
 /// Graph::call on integers. The result is as wide as the first operand.
 Integer outOfLine(const std::string &name, const Lanes &operands, const LanesBody &body);
 
+/// Graph::callIf on integers.
+Lanes updateIf(Node flag, const std::string &name, const Lanes &state,
+               const std::function<Lanes(const Lanes &)> &body);
+
 /// Runs one of two routines on the same operands, as an if and its else.
 Integer eitherOf(Node isOrdinary, const std::string &name, const Lanes &operands,
                  const LanesBody &ordinary, const LanesBody &special);
@@ -60,6 +64,7 @@ struct Unpacked {
 };
 
 Unpacked unpack(const FloatParts &value);
+Unpacked normalizeSubnormal(const FloatParts &value);
 
 /// Sets the lowest bit if any bit is shifted out. The amount is below the width, of whole words.
 Integer shiftRightSticky(const Integer &value, Node amount);

@@ -38,6 +38,9 @@ Node sourceOfBits(Node node, uint32_t demanded) {
     for (unsigned kept : {0U, 1U})
       if (passesOn(node, kept, demanded))
         return sourceOfBits(node.operand(kept), demanded);
+  } else if (hasConstantRight(node, Mul)) {
+    if (((rightValue(node) ^ 1) & lowMask(std::bit_width(demanded))) == 0)
+      return sourceOfBits(node.operand(0), demanded);
   } else if (hasConstantRight(node, AShr) && hasConstantRight(node.operand(0), Shl)) {
     const uint32_t amount = rightValue(node);
     if (amount == rightValue(node.operand(0)) && (demanded & ~lowMask(node.bits() - amount)) == 0)
@@ -127,6 +130,8 @@ Node foldShift(Opcode opcode, Node a, Node b) {
                             b.constant(std::min(amount + rightValue(a), bits - 1)));
   if (opcode == Shl && hasConstantRight(a, LShr))
     return netShift(a.operand(0), amount, rightValue(a), all >> rightValue(a) << amount);
+  if (opcode == Shl && hasConstantRight(a, And) && hasConstantRight(a.operand(0), LShr))
+    return a.operand(0) << b & (rightValue(a) << amount & all);
   if (opcode == LShr && hasConstantRight(a, Shl))
     return netShift(a.operand(0), rightValue(a), amount, (all << rightValue(a) & all) >> amount);
   if (opcode == AShr && hasConstantRight(a, Shl) && rightValue(a) == amount &&

@@ -3,6 +3,7 @@
 #include "spvfit/Core/Graph.h"
 
 #include "GraphImpl.h"
+#include "spvfit/Core/Expansion.h"
 #include "spvfit/Core/Interpreter.h"
 
 #include <algorithm>
@@ -37,16 +38,6 @@ bool givesFlag(Opcode opcode, Node a, Node b) {
 
 bool allConstant(std::span<const Node> nodes) {
   return std::ranges::all_of(nodes, [](Node node) { return node.isConstant(); });
-}
-
-/// A product of halves plus two halves never overflows a word.
-Node mulHighByHalves(Node a, Node b) {
-  const unsigned half = a.bits() / 2;
-  const uint32_t low = lowMask(half);
-  const Node lowest = (a & low) * (b & low);
-  const Node first = (a >> half) * (b & low) + (lowest >> half);
-  const Node second = (a & low) * (b >> half) + (first & low);
-  return (a >> half) * (b >> half) + (first >> half) + (second >> half);
 }
 
 } // namespace
@@ -150,10 +141,9 @@ Node Graph::create(Opcode opcode, Node a, Node b, Node c) {
     return constant(known.ones, isFlag);
   if (Node simpler = fold(opcode, a, b, c))
     return simpler;
-  if (opcode == Opcode::MulHigh && !hasMulHigh)
-    return mulHighByHalves(a, b);
-  if ((opcode == Opcode::Carry || opcode == Opcode::Borrow) && !hasCarry)
-    return select(opcode == Opcode::Carry ? below(a + b, a) : below(a, b), 1, 0);
+  if ((opcode == Opcode::MulHigh && !hasMulHigh) ||
+      ((opcode == Opcode::Carry || opcode == Opcode::Borrow) && !hasCarry))
+    return expand(opcode, std::array{a, b});
   placeOf(opcode, isFlag, 0, operands) = size();
   return append(opcode, isFlag, operands, 0, known);
 }

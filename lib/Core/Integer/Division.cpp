@@ -3,7 +3,7 @@
 // Division, without branches and never one bit at a time.
 //
 //   one word             the device's own instruction
-//   two words, constant  a high multiply (Granlund and Montgomery)
+//   two words, constant  a high multiply (Granlund and Montgomery), word by word for a small one
 //   two words            float estimates (DivisionByEstimates.cpp)
 //   more words           Knuth's algorithm D on word digits, each found by
 //                        multiplying with a reciprocal (Moller and Granlund)
@@ -208,6 +208,23 @@ Integer divideByMultiplying(const Integer &a, const Integer &b) {
   return shiftRight(extractBits(product, width, width), graph.word(log));
 }
 
+/// Two words by a constant of half a word, which is no power of two. That takes five half
+/// products, where the high half of a whole product takes seven.
+Division divideByWords(const Integer &a, Node divisor) {
+  auto divideWord = [&](Node word) {
+    const Node quotient = divideByMultiplying(Integer(word), Integer(divisor)).lowWord();
+    return std::pair(quotient, word - quotient * divisor);
+  };
+  // Each unit that the high word leaves is worth `whole` divisors and `excess`. So is a carry.
+  const uint32_t whole = lowMask(divisor.bits()) / divisor.immediate();
+  const uint32_t excess = lowMask(divisor.bits()) % divisor.immediate() + 1;
+  const auto [high, left] = divideWord(a.extendedWords()[1]);
+  const Node sum = a.lowWord() + left * excess;
+  const Node carries = below(sum, a.lowWord());
+  const auto [low, rest] = divideWord(sum + select(carries, excess, 0));
+  return {Integer({(left + select(carries, 1, 0)) * whole + low, high}), Integer(rest)};
+}
+
 /// Without the words that are known to be zero.
 Integer trimmed(const Integer &value) {
   const unsigned wordBits = value.graph().wordBits();
@@ -236,6 +253,8 @@ Division divideUnsigned(const Integer &a, const Integer &b) {
     return d.isConstant() ? divideLong(n, prepareDivisor(d.dirtyWords())) : divideOutOfLine(n, d);
 
   const Integer divisor = resize(d, n.width());
+  if (d.isConstant() && 2 * d.significantBits(Signedness::Unsigned) <= a.graph().wordBits())
+    return divideByWords(n, d.lowWord());
   if (d.isConstant()) {
     const Integer quotient = divideByMultiplying(n, divisor);
     return {quotient, resize(n - quotient * divisor, d.width())};

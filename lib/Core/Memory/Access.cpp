@@ -43,13 +43,23 @@ unsigned largestFit(const Storage &storage, Alignment alignment, unsigned done, 
   return 0;
 }
 
+Node shiftInWord(const Address &address, Alignment alignment) {
+  const unsigned wordBits = address.index.bits();
+  if (alignment.modulus != address.unitBits)
+    return (address.index * address.unitBits & (wordBits - alignment.modulus)) | alignment.residue;
+  // The first mask only finds the source of the low bits. GPUs apply the second for nothing.
+  const uint32_t mask = wordBits / address.unitBits - 1;
+  const Node inWord = address.index & mask;
+  const bool isMasked = inWord.is(Opcode::And) && inWord.operand(1).isConstant(mask);
+  return (isMasked ? inWord.operand(0) : inWord) * address.unitBits & (wordBits - 1);
+}
+
 /// For an access whose place in its first word is known only at run time.
 AccessPlan planFloating(const Address &address, Alignment alignment, unsigned bits) {
   const unsigned wordBits = address.index.bits();
   const unsigned minShift = alignment.residue;
   const unsigned maxShift = wordBits - alignment.modulus + alignment.residue;
-  const Node shift =
-      (address.index * address.unitBits & (wordBits - alignment.modulus)) | alignment.residue;
+  const Node shift = shiftInWord(address, alignment);
 
   AccessPlan plan{{}, shift};
   for (unsigned offset = 0; offset < maxShift + bits; offset += wordBits) {

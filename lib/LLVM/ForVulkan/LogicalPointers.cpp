@@ -125,6 +125,16 @@ private:
     return Success{};
   }
 
+  /// Neighbouring elements then have one base, and the rest can become the accesses' offsets.
+  static std::pair<Value *, uint32_t> withoutStep(Value *index) {
+    auto *sum = dyn_cast<BinaryOperator>(index);
+    if (sum != nullptr && sum->getOpcode() == Instruction::Add &&
+        sum->getType()->isIntegerTy(hostWordBits))
+      if (auto *step = dyn_cast<ConstantInt>(sum->getOperand(1)))
+        return {sum->getOperand(0), step->getZExtValue()};
+    return {index, 0};
+  }
+
   void visitGetElementPtr(GetElementPtrInst &gep) {
     const OffsetSum sum = offsetOf(gep);
     const unsigned unit = pointers.unitOf(&gep);
@@ -134,13 +144,16 @@ private:
     };
 
     Lanes result = broadcast(inUnits(gep.getPointerOperand(), unit).front().lanes, gep.getType());
-    for (const OffsetSum::Term &term : sum.terms)
-      for (auto [pointer, index] :
-           zip(result, broadcast(values.lanesOf(term.index), gep.getType())))
+    uint32_t constant = scaled(sum.constant);
+    for (const OffsetSum::Term &term : sum.terms) {
+      const auto [base, step] = withoutStep(term.index);
+      constant += step * scaled(term.scale);
+      for (auto [pointer, index] : zip(result, broadcast(values.lanesOf(base), gep.getType())))
         add(pointer,
             resize(index, hostWordBits, Signedness::Signed).lowWord() * scaled(term.scale));
+    }
     for (Integer &pointer : result)
-      add(pointer, graph.word(scaled(sum.constant)));
+      add(pointer, graph.word(constant));
     defineLanes(gep, result);
   }
 

@@ -62,7 +62,7 @@ constexpr auto intrinsics = std::to_array<NamedCode>({
 constexpr auto builtins = std::to_array<StringRef>(
     {"acosh", "asinh", "atanh", "cbrt", "erf", "erfc", "expm1", "log1p", "rsqrt"});
 
-/// The flags that waive special values. The others would only make results differ by device.
+/// The flags that waive special values, or let a product and a sum fuse. The others gain nothing.
 llvm::FastMathFlags waiversOf(Operation *op) {
   llvm::FastMathFlags flags;
   // Legalization has already replaced each function that the device's would not do for.
@@ -70,6 +70,7 @@ llvm::FastMathFlags waiversOf(Operation *op) {
   if (auto given = op->getAttrOfType<arith::FastMathFlagsAttr>("fastmath")) {
     flags.setNoNaNs(bitEnumContainsAll(given.getValue(), arith::FastMathFlags::nnan));
     flags.setNoInfs(bitEnumContainsAll(given.getValue(), arith::FastMathFlags::ninf));
+    flags.setAllowContract(bitEnumContainsAll(given.getValue(), arith::FastMathFlags::contract));
     flags.setNoSignedZeros(bitEnumContainsAll(given.getValue(), arith::FastMathFlags::nsz));
   }
   return flags;

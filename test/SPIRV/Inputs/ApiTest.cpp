@@ -104,6 +104,21 @@ TEST(Api, DeviceFloatsLeaveOutTheRounding) {
   EXPECT_EQ(wordsOf(options.rewrite(cube)), exact);
 }
 
+TEST(Api, WritesWgslOnlyForWebGpu) {
+  api::Options options;
+  ASSERT_TRUE(options.setOutput(SPVFIT_OUTPUT_WGSL));
+  EXPECT_FALSE(options.rewrite(shader()));
+
+  ASSERT_TRUE(options.setEnvironment("webgpu"));
+  const api::Result result = options.rewrite(shader());
+  ASSERT_TRUE(result);
+  EXPECT_NE(result.wgsl().find("@compute"), std::string::npos);
+  EXPECT_NE(result.reflection().find("wgslName"), std::string::npos);
+
+  ASSERT_TRUE(options.setOutput(SPVFIT_OUTPUT_SPIRV));
+  EXPECT_TRUE(options.rewrite(shader()).wgsl().empty());
+}
+
 TEST(Api, RejectsBadArguments) {
   api::Options options;
   EXPECT_FALSE(options.setEnvironment("opencl2.2"));

@@ -11,13 +11,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+from harness.outside import hashcat_flags
+
 kernels, folder = Path(sys.argv[1]), Path(sys.argv[2])
-# As hashcat sets them for a GPU of no known vendor.
-MACROS = ("KERNEL_STATIC INCLUDE_PATH=. M2S(x)=XM2S(x) XM2S(x)=#x LOCAL_MEM_TYPE=1 VECT_SIZE=1 "
-          "VENDOR_ID=2147483648 DEVICE_TYPE=4 DGST_R0=14 DGST_R1=15 DGST_R2=6 DGST_R3=7 "
-          "DGST_ELEM=16 KERN_TYPE=1700 ATTACK_EXEC=11 ATTACK_KERN=3 ATTACK_MODE=3 "
-          "FIXED_LOCAL_SIZE=4")
-FLAGS = ["-w", "-I", kernels, *(f"-D{macro}" for macro in MACROS.split())]
+FLAGS = hashcat_flags(kernels, 4)
 
 # SHA-512, SHA-3, bcrypt and sha512crypt.
 FILES = ["m01700_a0-pure", "m17600_a3-optimized", "m03200-pure", "m01800-pure"]

@@ -15,6 +15,8 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
+from harness.outside import llama_module
+
 ENVIRONMENT = "vulkan1.3"
 VALIDATE_INPUT = 1
 OP_TYPE_INT, OP_TYPE_FLOAT, OP_FUNCTION = 21, 22, 54
@@ -23,12 +25,6 @@ OP_TYPE_INT, OP_TYPE_FLOAT, OP_FUNCTION = 21, 22, 54
 def shader_names(backend):
     symbols = subprocess.check_output(["nm", "--dynamic", "--defined-only", backend], text=True)
     return re.findall(r" R (\w+)_data$", symbols, re.MULTILINE)
-
-
-def extract(backend, name):
-    library = ctypes.CDLL(backend)
-    size = ctypes.c_uint64.in_dll(library, f"{name}_len").value
-    return bytes((ctypes.c_char * size).in_dll(library, f"{name}_data"))
 
 
 def rewrite(path, module):
@@ -60,7 +56,7 @@ def widths_in(module):
 
 
 def verdict_on(options, name):
-    module = extract(options.backend, name)
+    module = llama_module(options.backend, name)
     output, diagnostic = rewrite(options.library, module)
     if not output:
         is_expected = ": a cooperative matrix needs" in diagnostic

@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+"""Holds the cycles that AMD's compiler estimates, as ratios. Nothing is timed.
+
+    amd.py kernels|real FOLDER
+"""
+
+import sys
+from pathlib import Path
+from statistics import geometric_mean
+
+from harness.gpu import CHIPS, price_kernel, ratios_on
+from harness.kernels import KERNELS
+from harness.modules import build_folder
+from harness.real import GOALS, over_original, price, real_shaders
+
+# Those that are not held to the goals for a matrix times a vector.
+BOUNDS = {"mul_mat_vec_q8_0": {"device": 1.4, "exact": 2.0},
+          "mul_mat_vec_f16": {"device": 2.3, "exact": 5.6},
+          "matmul_q4_0_f32": {"device": 1.1, "exact": 5.6},
+          "hashcat's SHA-512": {"exact": 1.3}}
+
+
+def kernels(folder):
+    build_folder(list(KERNELS.values()), folder)
+    for chip in CHIPS:
+        ratios = ratios_on(chip, {name: price_kernel(folder / name, chip) for name in KERNELS})
+        for form, column in ratios.by_form.items():
+            yield f"{chip}, {form}, the mean", geometric_mean(column.values()), 1.025
+            for name, ratio in column.items():
+                yield f"{chip}, {form}, {name}", ratio, 1.15
+
+
+def real(folder):
+    for shader in real_shaders(folder):
+        for chip in CHIPS:
+            for floats, ratio in over_original(price(shader, chip)).items():
+                bound = BOUNDS.get(shader.name, GOALS)[floats]
+                yield f"{chip}, {floats}, {shader.name}", ratio, bound
+
+
+figures = {"kernels": kernels, "real": real}[sys.argv[1]](Path(sys.argv[2]))
+over = [f"{what}: {ratio:.3f}, over {bound}" for what, ratio, bound in figures if ratio > bound]
+sys.exit("\n".join(over) or 0)
