@@ -15,7 +15,7 @@ def describe_machine() -> str:
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     llvm = run("llvm-config", "--version").strip()
     validator = Path(cached("SPVFIT_SDK") or "/usr", "bin", "spirv-val")
-    tools = re.findall(r"v[\d.]+", run(validator, "--version"))[0]
+    tools = re.findall(r"\d+\.\d+", run(validator, "--version"))[0]
     return (f"The host has {len(os.sched_getaffinity(0))} cores of "
             f"{models[0] if models else os.uname().machine}, LLVM {llvm} and SPIRV-Tools {tools}.")
 

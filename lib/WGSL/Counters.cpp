@@ -162,6 +162,31 @@ private:
     return after;
   }
 
+  /// What only the next trip reads would otherwise take a register through the whole body.
+  void computeNextValuesLast(Statements &body) {
+    auto isPhi = [&](const Instruction *one) { return one->opcode == spv::OpPhi; };
+    auto readsLater = [&](const Instruction *user) {
+      return isPhi(user) || !inside.contains(user) ||
+             (isPure(*user) && users[user->result].empty());
+    };
+    auto canWait = [&](const Statement &one) {
+      return one.kind == Kind::Compute && isPure(*one.instruction) &&
+             std::ranges::all_of(users[one.instruction->result], readsLater) &&
+             std::ranges::all_of(one.instruction->operands, [&](Operand operand) {
+               return operand.isId &&
+                      (input.constant(operand.id()) ||
+                       isPhi(&input.definition(expressions.sourceOf(operand.id()))));
+             });
+    };
+    if (!isQuiet(body) || std::ranges::count(body, Kind::Copy, &Statement::kind) != 1)
+      return;
+    Statements late;
+    for (Statement &statement : std::exchange(body, {}))
+      (canWait(statement) || statement.kind == Kind::Copy ? late : body)
+          .push_back(std::move(statement));
+    std::ranges::move(late, std::back_inserter(body));
+  }
+
   /// Returns the statements that now follow it.
   Statements tryLoop(Statement &loop) {
     Statements &body = loop.bodies[0];
@@ -177,7 +202,11 @@ private:
         continue;
       const Statements arm = exit->bodies[exit->bodies[0].empty() ? 1 : 0];
       body.insert(body.erase(exit), arm.begin(), arm.end() - 1);
-      return useFinalValues(loop, loop.counter.emplace(*counter));
+      Statements after = useFinalValues(loop, loop.counter.emplace(*counter));
+      for (const Statement &statement : after)
+        inside.erase(statement.instruction);
+      computeNextValuesLast(body);
+      return after;
     }
     return {};
   }

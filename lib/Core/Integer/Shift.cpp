@@ -50,6 +50,12 @@ Nodes moveBitsLeft(const Nodes &words, Node shift) {
   return moved;
 }
 
+/// The shifts then need not wait for the test of the amount. With more words, or a constant, it
+/// is better to choose the words first, as few of the others may be needed.
+bool movesBitsFirst(const Integer &a, Node amount) {
+  return a.numWords() == 2 && !amount.isConstant();
+}
+
 Node moduloWidth(const Integer &amount) {
   return divide(amount, amount.constant(amount.width()), Signedness::Unsigned).remainder.lowWord();
 }
@@ -57,19 +63,29 @@ Node moduloWidth(const Integer &amount) {
 } // namespace
 
 Integer shiftLeft(const Integer &a, Node amount) {
-  const Nodes words = moveWordsBy(a.dirtyWords(), amount, +1, amount.constant(0));
-  return {a.width(), moveBitsLeft(words, amount & (amount.bits() - 1))};
+  auto byWords = [&](const Nodes &words) {
+    return moveWordsBy(words, amount, +1, amount.constant(0));
+  };
+  auto byBits = [&](const Nodes &words) {
+    return moveBitsLeft(words, amount & (amount.bits() - 1));
+  };
+  const Nodes &words = a.dirtyWords();
+  return {a.width(), movesBitsFirst(a, amount) ? byWords(byBits(words)) : byBits(byWords(words))};
 }
 
 Integer shiftRight(const Integer &a, Node amount, Signedness signedness) {
   const bool isSigned = signedness == Signedness::Signed;
   const Node fill = isSigned ? a.signWord() : amount.constant(0);
-  Nodes words = moveWordsBy(a.extendedWords(signedness), amount, -1, fill);
-  const Node shift = amount & (amount.bits() - 1);
-  for (size_t i = 0; i + 1 < words.size(); ++i)
-    words[i] = spliceRight(words[i + 1], words[i], shift);
-  words.back() = isSigned ? shiftRightSigned(words.back(), shift) : words.back() >> shift;
-  return {a.width(), words};
+  auto byWords = [&](const Nodes &words) { return moveWordsBy(words, amount, -1, fill); };
+  auto byBits = [&](Nodes words) {
+    const Node shift = amount & (amount.bits() - 1);
+    for (size_t i = 0; i + 1 < words.size(); ++i)
+      words[i] = spliceRight(words[i + 1], words[i], shift);
+    words.back() = isSigned ? shiftRightSigned(words.back(), shift) : words.back() >> shift;
+    return words;
+  };
+  const Nodes words = a.extendedWords(signedness);
+  return {a.width(), movesBitsFirst(a, amount) ? byWords(byBits(words)) : byBits(byWords(words))};
 }
 
 Integer funnelShiftLeft(const Integer &high, const Integer &low, const Integer &amount) {

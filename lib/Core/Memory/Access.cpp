@@ -29,9 +29,15 @@ Alignment alignmentOf(const Address &address) {
 
 /// The cell `ahead` cells after the one in which the access starts.
 Cell cellAt(const Address &address, unsigned bits, unsigned ahead) {
-  const Node first = address.unitBits >= bits ? address.index * (address.unitBits / bits)
-                                              : address.index / (bits / address.unitBits);
-  return {bits, first + ahead};
+  const Node index = address.index;
+  if (address.unitBits >= bits)
+    return {bits, index * (address.unitBits / bits) + ahead};
+  const unsigned units = bits / address.unitBits;
+  // A row and a place within it divide apart. Once a driver has unrolled the loop over the
+  // places, it sees their cells side by side.
+  if (index.is(Opcode::Add) && (index.operand(0).max() & index.operand(1).max()) == 0)
+    return {bits, index.operand(0) / units + index.operand(1) / units + ahead};
+  return {bits, index / units + ahead};
 }
 
 /// The largest cell that starts `done` bits into the access and ends within it.

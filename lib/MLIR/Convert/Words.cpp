@@ -286,7 +286,7 @@ Node Words::input(Value value, KnownBits known) {
   return node;
 }
 
-/// A loop's counter keeps the alignment that its start and its step share.
+/// A loop's counter keeps the alignment that its start and its step share, and stays below its end.
 KnownBits Words::knownBitsOf(Value value, unsigned depth) {
   scf::ForOp loop = scf::getForInductionVarOwner(value);
   if (!loop || depth == 0)
@@ -294,7 +294,12 @@ KnownBits Words::knownBitsOf(Value value, unsigned depth) {
   auto zerosOf = [&](Value bound) {
     return std::countr_one(lowWordOf(bound, depth - 1).known().zeros);
   };
-  return {lowMask(std::min(zerosOf(loop.getLowerBound()), zerosOf(loop.getStep())))};
+  uint32_t zeros = lowMask(std::min(zerosOf(loop.getLowerBound()), zerosOf(loop.getStep())));
+  const uint32_t end = lowWordOf(loop.getUpperBound(), depth - 1).max();
+  if (value.getType().isInteger(hostWordBits) && end - 1 < INT32_MAX &&
+      lowWordOf(loop.getLowerBound(), depth - 1).max() <= INT32_MAX)
+    zeros |= ~lowMask(std::bit_width(end - 1));
+  return {zeros};
 }
 
 Value Words::resolve(Value value) {
