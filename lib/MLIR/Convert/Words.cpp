@@ -289,7 +289,7 @@ Node Words::input(Value value, KnownBits known) {
 /// A loop's counter keeps the alignment that its start and its step share, and stays below its end.
 KnownBits Words::knownBitsOf(Value value, unsigned depth) {
   scf::ForOp loop = scf::getForInductionVarOwner(value);
-  if (!loop || depth == 0)
+  if (!loop || value != loop.getInductionVar() || depth == 0) // It also owns what it carries.
     return {lowMask(hostWordBits) & ~lowMask(scalarOf(value.getType()).width)};
   auto zerosOf = [&](Value bound) {
     return std::countr_one(lowWordOf(bound, depth - 1).known().zeros);
