@@ -52,7 +52,7 @@ if(NOT SPVFIT_RUNTIME_ONLY)
   install(FILES cmake/SpvfitSharedLLVM.cmake DESTINATION ${packageDirectory})
   install(FILES docs/spvfit.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(DIRECTORY examples DESTINATION ${dataDirectory}/spvfit PATTERN __pycache__ EXCLUDE)
-  install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md)
+  install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.png PATTERN *.svg)
 endif()
 install(FILES README.md LICENSE TYPE DOC)
 

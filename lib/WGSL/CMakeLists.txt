@@ -6,6 +6,7 @@ add_spvfit_library(WGSL
     FunctionWriter.cpp
     Lockstep.cpp
     Names.cpp
+    Overrides.cpp
     Patterns.cpp
     Placement.cpp
     Statements.cpp

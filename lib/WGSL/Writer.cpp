@@ -5,6 +5,7 @@
 #include "spvfit/WGSL/Writer.h"
 
 #include "FunctionWriter.h"
+#include "Overrides.h"
 #include "Rewrite/Memory/WorkgroupMemory.h"
 #include "Rewrite/WebGpu/Layout.h"
 #include "spvfit/SPIRV/Parse.h"
@@ -182,21 +183,6 @@ private:
            /*isWarning=*/true});
   }
 
-  std::string writeOverride(const Instruction &constant) {
-    const Type &type = input.type(constant.type);
-    const std::optional<uint32_t> id = input.decoration(constant.result, spv::DecorationSpecId);
-    if (type.scalar.isFloat() &&
-        (type.scalar != Scalar::f32() || !std::isfinite(std::bit_cast<float>(wordAt(constant, 0)))))
-      constants.failure = {"WGSL has no literal for the default of '" +
-                           declarations.nameOf(constant.result) +
-                           "'; freeze the constant with --spec"};
-    return (id ? "@id(" + std::to_string(*id) + ") " : "") + "override " +
-           declarations.nameOf(constant.result) + ": " +
-           (type.isSigned ? "i32 = " + std::to_string(static_cast<int32_t>(wordAt(constant, 0)))
-                          : declarations.typeName(type) + " = " + constants.literal(constant)) +
-           ";\n";
-  }
-
   std::string writeVariable(Id id) {
     const Type *type = &input.pointeeOf(id);
     if (declarations.isUnwrapped(id))
@@ -219,12 +205,10 @@ private:
   }
 
   std::string writeGlobals() {
-    std::string text;
+    std::string text = writeOverrides(declarations, constants, shader.warnings);
     for (const Instruction &global : input.module.globals)
-      if (global.opcode >= spv::OpSpecConstantTrue && global.opcode <= spv::OpSpecConstant)
-        text += writeOverride(global);
-      else if (global.opcode == spv::OpVariable &&
-               !input.decoration(global.result, spv::DecorationBuiltIn))
+      if (global.opcode == spv::OpVariable &&
+          !input.decoration(global.result, spv::DecorationBuiltIn))
         text += writeVariable(global.result);
     for (const auto &[value, name] : lengths)
       text += join({"override", name, "=", value}, " ") + ";\n";

@@ -23,7 +23,8 @@ class Browser:
 
     def __init__(self, profile):
         self.process = subprocess.Popen(
-            ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 >/dev/null', "-", "--headless", "--no-sandbox",
+            ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 >/dev/null', "-",
+             "--headless", "--no-sandbox",
              "--remote-debugging-pipe", f"--user-data-dir={profile}", "--enable-unsafe-webgpu",
              "--use-webgpu-adapter=swiftshader", "--enable-unsafe-swiftshader",
              "--disable-gpu-watchdog", "--disable-background-networking", "--no-proxy-server",
@@ -84,7 +85,8 @@ def main(folder, screenshot):
         browser.wait_for("method", "Page.loadEventFired")
         status = browser.evaluate("drawn.then(() => document.getElementById('status').textContent)")
         assert status.startswith("A pixel is"), status
-        Path(screenshot).write_bytes(base64.b64decode(browser.call("Page.captureScreenshot")["data"]))
+        picture = browser.call("Page.captureScreenshot")["data"]
+        Path(screenshot).write_bytes(base64.b64decode(picture))
         view = [int(text) for text in browser.evaluate("Object.values(view).map(String)")]
         pictures = {}
         for name, real in ("in_float", np.float32), ("in_double", np.float64):
