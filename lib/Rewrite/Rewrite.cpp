@@ -54,6 +54,12 @@ Target withFloatsAsAllowed(Target target, const rewriter::Input &input) {
   return target;
 }
 
+void startReport(Report &report, Report known, rewriter::Rewriter &host) {
+  report = std::move(known);
+  if (!report.isCounted)
+    host.reportTo(report);
+}
+
 Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOptions &options) {
   const spirv::Words words = inHostOrder(original);
   const Target &target = options.target;
@@ -77,9 +83,8 @@ Result<Rewritten> rewriteChecked(const spirv::Words &original, const RewriteOpti
   rewriter::Rewriter host(functions);
   const bool fits = !isExtended && host.fits();
   if (options.report != nullptr)
-    *options.report = {.target = target, .hasForeignTypes = isExtended, .isCounted = fits};
-  if (options.report != nullptr && !fits)
-    host.reportTo(*options.report);
+    startReport(*options.report,
+                {.target = target, .hasForeignTypes = isExtended, .isCounted = fits}, host);
   const bool isForWebGpu = target.api() == Api::WebGPU;
   const bool isUnchanged =
       fits && options.frozenConstants.empty() && !options.freezesDefaults && !isForWebGpu;

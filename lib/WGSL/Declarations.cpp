@@ -41,19 +41,8 @@ Declarations::Declarations(const Input &input)
   for (uint32_t builtin = spv::BuiltInNumWorkgroups; builtin <= spv::BuiltInLocalInvocationIndex;
        ++builtin)
     builtinCopies[builtin] = names.take("own_" + builtinName(builtin));
-  for (const Instruction &global : input.module.globals) {
-    const Id id = global.result;
-    std::string name = input.nameOf(id);
-    if (global.opcode == spv::OpVariable && name.empty())
-      name = isUnwrapped(id) ? input.nameOf(input.pointeeOf(id).id, 0) : "";
-    if (global.opcode == spv::OpVariable && !input.decoration(id, spv::DecorationBuiltIn))
-      globalNames[id] = names.take(name, isBuffer(input, id) ? "buffer" : "global");
-    else if (global.opcode >= spv::OpSpecConstantTrue && global.opcode <= spv::OpSpecConstant)
-      globalNames[id] = names.take(
-          name.empty() ? "override_" +
-                             std::to_string(input.decoration(id, spv::DecorationSpecId).value_or(0))
-                       : name);
-  }
+  for (const Instruction &global : input.module.globals)
+    nameGlobal(global);
   for (const spirv::Function &function : input.module.functions)
     if (!input.isEntryPoint(function.id()))
       globalNames[function.id()] = names.take(input.nameOf(function.id()), "routine");
@@ -64,6 +53,20 @@ Declarations::Declarations(const Input &input)
       structNames[{global.result, false}] = name;
       structNames[{global.result, true}] = names.take(name + "_atomic");
     }
+}
+
+void Declarations::nameGlobal(const Instruction &global) {
+  const Id id = global.result;
+  std::string name = input.nameOf(id);
+  if (global.opcode == spv::OpVariable && name.empty())
+    name = isUnwrapped(id) ? input.nameOf(input.pointeeOf(id).id, 0) : "";
+  if (global.opcode == spv::OpVariable && !input.decoration(id, spv::DecorationBuiltIn))
+    globalNames[id] = names.take(name, isBuffer(input, id) ? "buffer" : "global");
+  else if (global.opcode >= spv::OpSpecConstantTrue && global.opcode <= spv::OpSpecConstant)
+    globalNames[id] = names.take(
+        name.empty()
+            ? "override_" + std::to_string(input.decoration(id, spv::DecorationSpecId).value_or(0))
+            : name);
 }
 
 std::string Declarations::builtinName(uint32_t builtin) {
@@ -89,7 +92,7 @@ bool Declarations::isUnwrapped(Id variable) const {
          paddingOf(input, block) == 0;
 }
 
-std::string Declarations::signedName(const Type &type) const { return withLanes(type, "i32"); }
+std::string Declarations::signedName(const Type &type) { return withLanes(type, "i32"); }
 
 std::string Declarations::typeName(const Type &type, bool isAtomic) {
   if (type.isNumber()) {

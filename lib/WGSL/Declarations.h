@@ -17,7 +17,7 @@ public:
 
   /// In atomic memory each integer is an atomic, and keeps its signedness.
   std::string typeName(const Type &type, bool isAtomic = false);
-  std::string signedName(const Type &type) const;
+  static std::string signedName(const Type &type);
   std::string memberName(const Type &type, uint32_t member);
   /// A struct whose first member is not at offset 0 has padding before it.
   std::string construct(const Type &type, const std::vector<std::string> &parts);
@@ -42,6 +42,8 @@ public:
   std::function<std::string(Id)> overrideExpression;
 
 private:
+  void nameGlobal(const Instruction &global);
+
   void declareStruct(const Type &type, bool isAtomic, const std::string &name);
 
   std::set<Id> atomicVariables;

@@ -219,7 +219,7 @@ Expression Expressions::fill(std::string_view pattern, const Instruction &instru
     }
     const char which = pattern[++at];
     const size_t position = which <= '9' ? which - '0' : 0;
-    const std::string asSigned = declarations.signedName(input.typeOf(operands[position].id()));
+    const std::string asSigned = Declarations::signedName(input.typeOf(operands[position].id()));
     if (which == 'T')
       text += declarations.typeName(input.type(instruction.type));
     else if (which == 'S')

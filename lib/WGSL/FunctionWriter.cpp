@@ -305,11 +305,11 @@ void FunctionWriter::writeCall(const Instruction &call) {
   if (plan.inLockstep.contains(callee))
     arguments.push_back(isInLockstep ? isActive : "true");
   const std::string value = declarations.nameOf(callee) + "(" + join(arguments) + ")";
-  if (input.type(call.type).is(spv::OpTypeVoid))
+  if (input.type(call.type).is(spv::OpTypeVoid)) {
     line(value + ";");
-  else if (!isInLockstep || !plan.waits(call))
+  } else if (!isInLockstep || !plan.waits(call)) {
     define(call.result, value);
-  else { // An invocation that has left a loop keeps the value of its last trip.
+  } else { // An invocation that has left a loop keeps the value of its last trip.
     const std::string result = names.take("");
     line("let " + result + " = " + value + ";");
     line("if (" + isActive + ") { " + expressions.names.at(call.result) + " = " + result + "; }");

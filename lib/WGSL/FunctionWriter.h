@@ -23,8 +23,8 @@ private:
   std::string writeParameters();
   std::string writeBuiltins(const std::set<uint32_t> &shared);
   void declareVariables();
-  void line(const std::string &text);
-  void define(Id result, const std::string &text);
+  void line(const std::string &statement);
+  void define(Id result, const std::string &value);
   void writeBody(const std::string &head, const Statements &statements);
   void write(const Statement &statement);
   std::string writeCount(const Counter &counter);

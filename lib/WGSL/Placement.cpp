@@ -157,9 +157,8 @@ private:
         visible.insert(declared.emplace_back(result));
       }
       visitBodies(statement);
-      if (statement.counter)
-        for (const auto &[value, phi] : statement.counter->finalValues)
-          visible.insert(declared.emplace_back(value));
+      for (const auto &[value, phi] : statement.counter.value_or(Counter()).finalValues)
+        visible.insert(declared.emplace_back(value));
     }
     if (isScope)
       forget(declared);

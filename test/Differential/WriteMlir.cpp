@@ -367,11 +367,16 @@ protected:
     if (loop.isVariant) {
       results = open(carried, "scf.while (" + starts + ") : " + types + " -> " + types + " {");
     } else {
-      assign(counter, fresh(limit.type));
+      // Some count in eights, so that the counter has known bits that nothing else shares.
+      const bool isLong = typeOf(limit) == "i32" && counter % 2 == 0;
+      const Name step = isLong ? constant(limit.type, 8) : one;
+      const Name end = isLong ? apply("mul", limit, step) : limit;
+      const Name position = fresh(limit.type);
       results =
           open(carried, formatv("scf.for {0} = {1} to {2} step {3} iter_args({4}) -> {5} : {6} {{",
-                                read(counter).text, zero.text, limit.text, one.text, starts, types,
+                                position.text, zero.text, end.text, step.text, starts, types,
                                 typeOf(limit)));
+      assign(counter, isLong ? apply("udiv", position, step) : position);
     }
     writeAll(loop.bodies[0]);
     assign(counter, apply("add", read(counter), one));

@@ -33,7 +33,7 @@ std::string describeNeeds(const std::set<Capability> &capabilities, bool hasFore
 }
 
 std::string describeNeeds(const Report &report) {
-  const std::string text =
+  std::string text =
       describeNeeds(report.capabilities, report.hasForeignTypes, report.hasForbiddenInstructions);
   if (report.misfits.empty())
     return text;

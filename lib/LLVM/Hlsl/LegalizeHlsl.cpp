@@ -238,18 +238,18 @@ std::unique_ptr<Module> takeKeptFunctions(Module &module) {
 
 bool hasHlslEntryPoint(const Module &module) { return any_of(module, isEntryPoint); }
 
-Status legalizeHlsl(Module &module, const Target &given) {
-  if (given.api() != Api::Vulkan || !module.getTargetTriple().isSPIRVLogical())
+Status legalizeHlsl(Module &module, const Target &target) {
+  if (target.api() != Api::Vulkan || !module.getTargetTriple().isSPIRVLogical())
     return Diagnostic{"HLSL needs a Vulkan target-env, and a module for spirv-unknown-vulkan",
                       {module.getModuleIdentifier()}};
-  const Target target = asBackEndAllows(given);
+  const Target allowed = asBackEndAllows(target);
   for_each(module, dropConvergenceTokens);
   inlineAllBut(module, isEntryPoint);
   runPipeline(module, "function(sroa,instsimplify,simplifycfg)");
   std::vector<Entry> entries;
   for (Function *function :
        to_vector(make_pointer_range(make_filter_range(module, isEntryPoint)))) {
-    Result<Entry> entry = toKernel(*function, target);
+    Result<Entry> entry = toKernel(*function, allowed);
     if (!entry)
       return entry.error();
     entries.push_back(std::move(*entry));
@@ -259,7 +259,7 @@ Status legalizeHlsl(Module &module, const Target &given) {
   const Result<std::vector<Function *>> functions = functionsBottomUp(module);
   if (Status status = functions ? checkTypes(module, *functions) : functions.error(); !status)
     return status;
-  if (const Result<Reflection> legal = legalizeForVulkan(module, target); !legal)
+  if (const Result<Reflection> legal = legalizeForVulkan(module, allowed); !legal)
     return legal.error();
 
   for (const Entry &entry : entries)

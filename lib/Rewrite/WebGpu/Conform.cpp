@@ -25,7 +25,7 @@ Id Editor::emit(spv::Op opcode, Id type, Operands operands) {
   return block->back().result;
 }
 
-void Editor::replace(const Instruction &old, spv::Op opcode, Operands operands) {
+void Editor::replace(const Instruction &old, spv::Op opcode, Operands operands) const {
   block->push_back({opcode, old.type, old.result, std::move(operands)});
 }
 

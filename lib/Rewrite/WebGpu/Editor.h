@@ -19,7 +19,7 @@ public:
   /// Appends to the current block.
   Id emit(spv::Op opcode, Id type, Operands operands);
   /// The same, with the type and the result of an instruction that goes.
-  void replace(const Instruction &old, spv::Op opcode, Operands operands);
+  void replace(const Instruction &old, spv::Op opcode, Operands operands) const;
   /// With the lanes of `like`.
   Id typeLike(const Type &like, Id element) {
     return builder.vectorType(element, std::max(like.lanes, 1U));

@@ -150,6 +150,16 @@ void mergeAliases(const Editor &editor, std::map<Id, Id> &merged, std::set<Id> &
   }
 }
 
+Status checkOverrideIds(const Input &input) {
+  for (const Instruction &global : input.module.globals)
+    if (const uint32_t id = input.decoration(global.result, spv::DecorationSpecId).value_or(0);
+        id > maxOverrideId)
+      return Diagnostic{
+          "the specialization constant " + std::to_string(id) +
+          " is past WebGPU's highest id of 65535; renumber it, or freeze it with --spec"};
+  return Success{};
+}
+
 } // namespace
 
 Result<WebGpuInterface> fitInterface(Editor &editor, std::map<Id, Id> &merged) {
@@ -180,12 +190,8 @@ Result<WebGpuInterface> fitInterface(Editor &editor, std::map<Id, Id> &merged) {
     if (Status status = fitWorkgroupSize(editor, entry, described.name); !status)
       return status.error();
   }
-  for (const Instruction &global : input.module.globals)
-    if (const uint32_t id = input.decoration(global.result, spv::DecorationSpecId).value_or(0);
-        id > maxOverrideId)
-      return Diagnostic{
-          "the specialization constant " + std::to_string(id) +
-          " is past WebGPU's highest id of 65535; renumber it, or freeze it with --spec"};
+  if (Status status = checkOverrideIds(input); !status)
+    return status.error();
   return interface;
 }
 

@@ -80,7 +80,7 @@ std::set<Id> findUnfitForAtomics(const Input &input, const Origins &origins) {
       const bool isCopy = access.opcode == spv::OpCopyMemory;
       if (!isCopy && access.opcode != spv::OpLoad && access.opcode != spv::OpStore)
         return;
-      for (size_t position = 0; position < (isCopy ? 2 : 1); ++position)
+      for (size_t position = 0; position < (isCopy ? 2U : 1U); ++position)
         if (const std::set<Id> &sources = origins.of(idAt(access, position));
             isCopy || !isWord(input.accessedBy(access)))
           withWholeAccesses.insert(sources.begin(), sources.end());
