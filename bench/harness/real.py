@@ -75,7 +75,7 @@ def compile_on_swiftshader(shader: Shader, floats: str, limit: int) -> str:
         return describe_compilation(
             compile_on(driver, shader.modules[floats], shader.entry, shader.constants, limit))
     except ToolError:
-        return "stopped"
+        return "no result"  # It reached the limit of time or memory, or crashed.
 
 
 def report_real(shaders: list[Shader], limit: int) -> Report:

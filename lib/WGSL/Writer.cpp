@@ -143,7 +143,7 @@ private:
   }
 
   static bool refersToVote(const std::string &text) {
-    return text.find(std::string("!") + voteName + "(") != std::string::npos;
+    return text.find(std::string("!").append(voteName).append("(")) != std::string::npos;
   }
 
   Status checkRoomForVote(Id function) const {
@@ -223,7 +223,7 @@ private:
     const std::string vote = Names(&declarations.names).take("vote");
     return join(
         {"var<workgroup> " + ballots + ": atomic<u32>;", "var<workgroup> " + verdict + ": u32;", "",
-         std::string("fn ") + voteName + "(" + vote + ": bool) -> bool {",
+         std::string("fn ").append(voteName).append("(").append(vote).append(": bool) -> bool {"),
          "  if (" + vote + ") { atomicStore(&" + ballots + ", 1u); }", "  workgroupBarrier();",
          "  if (" + declarations.copyOfBuiltin(spv::BuiltInLocalInvocationIndex) + " == 0u) { " +
              verdict + " = atomicExchange(&" + ballots + ", 0u); }",

@@ -14,7 +14,7 @@ namespace spvfit {
 class WebGpuDevice {
 public:
   /// "dawn" and "wgpu-wgsl" take WGSL, and "wgpu" takes SPIR-V.
-  explicit WebGpuDevice(std::string name);
+  explicit WebGpuDevice(std::string given);
   WebGpuDevice(const WebGpuDevice &) = delete;
   WebGpuDevice &operator=(const WebGpuDevice &) = delete;
   ~WebGpuDevice();

@@ -20,6 +20,9 @@ struct Address {
   unsigned alignmentBits = 1;
 };
 
+/// `index / perCell`, for a power of two, in the form that lets a driver merge accesses.
+Node cellOfElement(Node index, unsigned perCell);
+
 /// The place `bytes` further on.
 Address advanced(const Address &address, uint64_t bytes);
 

@@ -29,15 +29,10 @@ Alignment alignmentOf(const Address &address) {
 
 /// The cell `ahead` cells after the one in which the access starts.
 Cell cellAt(const Address &address, unsigned bits, unsigned ahead) {
-  const Node index = address.index;
-  if (address.unitBits >= bits)
-    return {bits, index * (address.unitBits / bits) + ahead};
-  const unsigned units = bits / address.unitBits;
-  // A row and a place within it divide apart. Once a driver has unrolled the loop over the
-  // places, it sees their cells side by side.
-  if (index.is(Opcode::Add) && (index.operand(0).max() & index.operand(1).max()) == 0)
-    return {bits, index.operand(0) / units + index.operand(1) / units + ahead};
-  return {bits, index / units + ahead};
+  const Node first = address.unitBits >= bits
+                         ? address.index * (address.unitBits / bits)
+                         : cellOfElement(address.index, bits / address.unitBits);
+  return {bits, first + ahead};
 }
 
 /// The largest cell that starts `done` bits into the access and ends within it.
@@ -97,6 +92,14 @@ void storePartial(Memory &memory, Cell cell, const Integer &value, const Integer
 }
 
 } // namespace
+
+Node cellOfElement(Node index, unsigned perCell) {
+  // A row and a place within it divide apart. Once a driver has unrolled the loop over the
+  // places, it sees their cells side by side.
+  if (index.is(Opcode::Add) && (index.operand(0).max() & index.operand(1).max()) == 0)
+    return index.operand(0) / perCell + index.operand(1) / perCell;
+  return index / perCell;
+}
 
 Address advanced(const Address &address, uint64_t bytes) {
   const uint64_t bits = bytes * 8;

@@ -179,8 +179,10 @@ private:
     const unsigned cellBits = getElementTypeOrSelf(buffer).getIntOrFloatBitWidth();
     const unsigned perCell = std::max(cellBits / bits, 1U);
     const Integer index = r.words.importScalar(integerPosition());
-    const Integer base = shiftRight(index, r.words.graph.word(std::countr_zero(perCell))) *
-                         index.constant(std::max(bits / cellBits, 1U));
+    const Integer cell = index.width() == hostWordBits
+                             ? Integer(cellOfElement(index.lowWord(), perCell))
+                             : shiftRight(index, r.words.graph.word(std::countr_zero(perCell)));
+    const Integer base = cell * index.constant(std::max(bits / cellBits, 1U));
     return {Cells(r, buffer, sharing, base), Address{index.lowWord() & (perCell - 1), bits}};
   }
 

@@ -80,11 +80,12 @@ private:
   };
 
   void plan(const Values &group) {
-    const Values objects = to_vector(make_filter_range(group, [](Value value) {
+    Values objects;
+    copy_if(group, std::back_inserter(objects), [](Value value) {
       Operation *op = value.getDefiningOp();
       return !isCarried(value) && !isView(op) &&
              !isa_and_present<memref::ExtractStridedMetadataOp>(op);
-    }));
+    });
     auto flatTypeOf = [&](Value object) {
       const auto type = cast<BaseMemRefType>(object.getType());
       const Type scalar = getElementTypeOrSelf(withoutIndex(type.getElementType(), options));

@@ -25,7 +25,7 @@ def kernels(folder):
     for chip in CHIPS:
         ratios = ratios_on(chip, {name: price_kernel(folder / name, chip) for name in KERNELS})
         for form, column in ratios.by_form.items():
-            yield f"{chip}, {form}, the mean", geometric_mean(column.values()), 1.025
+            yield f"{chip}, {form}, the mean", geometric_mean(column.values()), 1.01
             for name, ratio in column.items():
                 yield f"{chip}, {form}, {name}", ratio, 1.15
 
