@@ -29,7 +29,7 @@ def draw_panel(ratios: Ratios, names: list[str], left: int, ticks: range) -> lis
     for tick in ticks:
         x = place(STEP**tick)
         parts += [box(x, TOP, 1, height, "#ddd" if tick else "#333"),
-                  text(x, TOP + height + 16, f"{STEP**tick:.2g}", "middle")]
+                  text(x, TOP + height + 16, f"{STEP**tick:.3g}", "middle")]
     for lane, form in enumerate(FORMS):
         for name, ratio in ratios.by_form[form].items():
             start, end = sorted([place(1), place(ratio)])
