@@ -63,6 +63,11 @@ inline Integer shiftRightRounding(const Integer &magnitude, Node shift, Rounding
                                   Node isNegative) {
   const Integer one = magnitude.constant(1);
   const Integer lost = shiftLeft(one, shift) - one;
+  // The kept lowest bit breaks a tie. Among the lost bits, it need not be added.
+  if (rounding == Rounding::NearestEven && shift.min() > 1)
+    return shiftRight((magnitude | (shiftRight(magnitude, shift) & one)) +
+                          shiftRight(lost, shift.constant(1)),
+                      shift);
   Integer nudge = select(roundsAway(rounding, isNegative), lost, magnitude.constant(0));
   if (isNearest(rounding))
     nudge = shiftRight(lost, shift.constant(1)) +

@@ -63,60 +63,86 @@ Integer finiteSum(const FloatParts &a, const FloatParts &b, Rounding rounding) {
   return select(isZero(sum), signOfZero(a.sign(), b.sign(), rounding), magnitude | larger.sign());
 }
 
-/// For operands that are not both ordinary. It is zero if they are.
-Integer specialProduct(const Classified &a, const Classified &b) {
-  const Node larger = maximumWord(a.summary, b.summary);
-  const Node isInfinite = equal(larger, a.ofInfinity);
-  const Node isNan = below(a.ofInfinity, larger) | (isInfinite & (a.isZero() | b.isZero()));
-  return select(isNan, a.nan(),
-                select(isInfinite, a.infinity(), a.bits.constant(0)) | signOfProduct(a, b));
+/// Tells the special products apart by two words.
+struct Factors {
+  Factors(const Classified &a, const Classified &b)
+      : smaller(minimumWord(a.summary, b.summary)), larger(maximumWord(a.summary, b.summary)),
+        first(a) {}
+
+  Node areFinite() const { return below(larger, first.ofInfinity); }
+  Node areOrdinary() const { return areFinite() & nonZero(smaller); }
+  /// Or a zero.
+  Node hasSubnormal() const { return below(smaller, first.smallestNormal().dirtyWords().back()); }
+  /// The product's magnitude, or zero if both are finite.
+  Integer specialMagnitude() const {
+    const Node isNan = below(first.ofInfinity, larger) | equal(smaller, 0);
+    // Otherwise the larger is an infinity already, and a GPU need not load a second constant.
+    Nodes infinite = first.infinity().dirtyWords();
+    infinite.back() = larger;
+    return select(areFinite(), first.bits.constant(0),
+                  select(isNan, first.nan(), Integer(first.bits.width(), infinite)));
+  }
+
+private:
+  Node smaller;
+  Node larger;
+  Classified first;
+};
+
+/// Biased and signed, for significands whose product is below 2.
+Node exponentOfProduct(const FloatParts &a, const FloatParts &b) {
+  return a.exponent() + b.exponent() - a.format.bias();
 }
 
-/// In twice the work width. The exponent is that of bit 2 * fractionBits + 1, which is the leading
-/// one or just above it.
-Unpacked exactProduct(const Unpacked &x, const Unpacked &y, Scalar format) {
-  return {multiplyExtended(x.significand, y.significand, Signedness::Unsigned),
-          x.exponent + y.exponent - (format.bias() - 1)};
-}
-
-/// For ordinary factors of which at most one is subnormal.
-Integer roundedProduct(const FloatParts &a, const FloatParts &b, Rounding rounding) {
+/// The magnitude, for ordinary factors of which at most one is subnormal.
+Integer roundedProduct(const Classified &a, const Classified &b, Rounding rounding) {
   const Scalar format = a.format;
+  const unsigned width = workWidth(format);
   auto normalizeOne = [&](const Lanes &in) {
     const Node isFirst = equal(FloatParts(in[0], format).exponent(), 0);
     const Unpacked normal = normalizeSubnormal({select(isFirst, in[0], in[1]), format});
     return Lanes{resize(normal.significand, format.width), select(isFirst, in[1], in[0]),
                  in[2] + Integer(normal.exponent)};
   };
-  const Lanes state = updateIf(
-      equal(minimumWord(a.exponent(), b.exponent()), 0), "normalize.factor." + format.name(),
-      {a.bits, b.bits, Integer(a.exponent() + b.exponent())}, normalizeOne);
+  const Lanes state = updateIf(Factors(a, b).hasSubnormal(), "normalize.factor." + format.name(),
+                               {a.bits, b.bits, Integer(exponentOfProduct(a, b))}, normalizeOne);
   auto significandOf = [&](const Integer &bits) {
-    return resize(FloatParts(bits, format).significand(), workWidth(format));
+    return resize(FloatParts(bits, format).significand(), width);
   };
-  const Node exponents = state[2].lowWord();
-  const Unpacked product = exactProduct({significandOf(state[0]), exponents},
-                                        {significandOf(state[1]), exponents.constant(0)}, format);
-  const Integer top = alignSticky(product.significand, 2 * format.fractionBits() + 1, format);
-  const Node isNormal = top.bit(top.width() - 2);
-  return roundAndPack(signOfProduct(a, b), select(isNormal, top, placed(top, 1, top.width())),
-                      product.exponent - select(isNormal, 0, 1), format, rounding);
+  const Integer product =
+      multiplyExtended(significandOf(state[0]), significandOf(state[1]), Signedness::Unsigned);
+
+  // One shift takes the leading one from either of its two places to where rounding wants it.
+  const unsigned lower = 2 * format.fractionBits();
+  const unsigned raised = std::max(lower, width - 2);
+  const Node isLower = isZero(shiftRight(product, a.bits.graph().word(lower + 1)));
+  const Integer top = shiftRightSticky(placed(product, raised - lower, 2 * width),
+                                       select(isLower, raised - width + 2, raised - width + 3));
+  const Node exponent = state[2].lowWord() - select(isLower, 1, 0) + 1;
+  return roundMagnitude(resize(top, width), exponent, format, rounding,
+                        isNegative(a.bits ^ b.bits));
 }
 
-Integer finiteProduct(const FloatParts &a, const FloatParts &b, Rounding rounding) {
+Integer productOf(const Classified &a, const Classified &b, Rounding rounding) {
   const Scalar format = a.format;
+  const std::string name = routineName("multiply", format, rounding);
   const Integer sign = signOfProduct(a, b);
-  const Node hasZero = isZero(a.magnitude()) | isZero(b.magnitude());
   // All that stays of so small a product is a sticky bit. Any two subnormals give one.
-  const Node exponents = a.exponent() + b.exponent();
-  const Node vanishes = below(exponents, format.bias() - format.fractionBits() - 1);
+  const Node exponent = exponentOfProduct(a, b);
+  const Node vanishes = lessSigned(exponent, -(format.fractionBits() + 1));
   const Integer vanished = roundInRange(Integer::constant(sign.graph(), workWidth(format), 1),
-                                        exponents.constant(1), format, rounding, isNegative(sign));
-  return updateIf(~hasZero & ~vanishes, routineName("multiply", format, rounding) + ".rounded",
-                  {sign | select(hasZero, sign.constant(0), vanished), a.bits, b.bits},
-                  [&](const Lanes &in) {
-                    return Lanes{roundedProduct({in[1], format}, {in[2], format}, rounding)};
-                  })[0];
+                                        exponent.constant(1), format, rounding, isNegative(sign));
+  auto magnitudeOf = [&](const Lanes &state) {
+    const Factors factors({state[1], format}, {state[2], format});
+    return updateIf(factors.areOrdinary(), name + ".ordinary",
+                    {factors.specialMagnitude(), state[1], state[2]}, [&](const Lanes &in) {
+                      return Lanes{roundedProduct({in[1], format}, {in[2], format}, rounding)};
+                    });
+  };
+  return sign |
+         updateIf(~vanishes, name + ".magnitude",
+                  {select(a.isZero() | b.isZero(), sign.constant(0), vanished), a.bits, b.bits},
+                  magnitudeOf)[0];
 }
 
 /// For ordinary factors and a finite addend. Bits are only shifted out of a term that is so much
@@ -126,8 +152,11 @@ Integer ordinaryFused(const FloatParts &a, const FloatParts &b, const FloatParts
   const Scalar format = a.format;
   const unsigned width = 2 * workWidth(format);
   const unsigned leading = width - 3;
-  const Unpacked factor = unpack(a);
-  const Unpacked product = exactProduct(factor, unpack(b), format);
+  const Unpacked x = unpack(a);
+  const Unpacked y = unpack(b);
+  // The exponent is that of bit 2 * fractionBits + 1, which is the leading one or just above it.
+  const Unpacked product{multiplyExtended(x.significand, y.significand, Signedness::Unsigned),
+                         x.exponent + y.exponent - (format.bias() - 1)};
   const Unpacked addend = unpackPlainly(c);
   const Integer productSign = signOfProduct(a, b);
   const Integer p = placed(product.significand, leading - 2 * format.fractionBits() - 1, width);
@@ -164,12 +193,8 @@ Integer addFloats(const Integer &a, const Integer &b, Scalar format, Rounding ro
 }
 
 Integer multiplyFloats(const Integer &a, const Integer &b, Scalar format, Rounding rounding) {
-  const std::string name = routineName("multiply", format, rounding);
-  return outOfLine(name, {a, b}, [&](const Lanes &operands) {
-    return eitherOf(
-        areFinite(operands, format), name, operands,
-        [&](const Lanes &in) { return finiteProduct({in[0], format}, {in[1], format}, rounding); },
-        [&](const Lanes &in) { return specialProduct({in[0], format}, {in[1], format}); });
+  return outOfLine(routineName("multiply", format, rounding), {a, b}, [&](const Lanes &in) {
+    return productOf({in[0], format}, {in[1], format}, rounding);
   });
 }
 
@@ -180,13 +205,14 @@ Integer fusedMultiplyAdd(const Integer &a, const Integer &b, const Integer &c, S
     return ordinaryFused({in[0], format}, {in[1], format}, {in[2], format}, rounding);
   };
   auto special = [&](const Lanes &in) {
-    return specialSum({specialProduct({in[0], format}, {in[1], format}), format}, {in[2], format},
-                      rounding);
+    const Classified x(in[0], format);
+    const Classified y(in[1], format);
+    return specialSum({Factors(x, y).specialMagnitude() | signOfProduct(x, y), format},
+                      {in[2], format}, rounding);
   };
   return outOfLine(name, {a, b, c}, [&](const Lanes &operands) {
     return eitherOf(
-        Classified(operands[0], format).isOrdinary() &
-            Classified(operands[1], format).isOrdinary() &
+        Factors({operands[0], format}, {operands[1], format}).areOrdinary() &
             below(FloatParts(operands[2], format).exponent(), lowMask(format.exponentBits)),
         name, operands, ordinary, special);
   });

@@ -100,7 +100,8 @@ Integer shiftRightSticky(const Integer &value, Node amount) {
   const unsigned wordBits = amount.bits();
   const Node inWord = amount & (wordBits - 1);
   const Integer moved = shiftRight(value, amount & (value.width() - wordBits));
-  Node lost = moved.dirtyWords().front() << 1 << (inWord ^ (wordBits - 1));
+  Node lost =
+      shiftRight(Integer(Nodes{amount.constant(0), moved.dirtyWords().front()}), inWord).lowWord();
   for (unsigned i = 0; i + 1 < value.numWords(); ++i)
     lost = lost | select(below(amount, (i + 1) * wordBits), 0, value.dirtyWords()[i]);
   return shiftRight(moved, inWord) | resize(Integer(minimumWord(lost, 1U)), value.width());
@@ -126,21 +127,26 @@ Integer roundInRange(const Integer &significand, Node exponent, Scalar format, R
          placedExponent(exponent - 1, format, format.width);
 }
 
-Integer roundAndPack(const Integer &sign, const Integer &significand, Node exponent, Scalar format,
-                     Rounding rounding) {
+Integer roundMagnitude(const Integer &significand, Node exponent, Scalar format, Rounding rounding,
+                       Node isNegative) {
   const unsigned width = workWidth(format);
   const uint32_t largestExponent = 2 * format.bias();
-  // What is too large becomes a little more than the largest number, and rounds as the mode says.
+
   auto bringIntoRange = [&](const Lanes &state) {
     const Node given = state[1].lowWord();
-    const Node isTiny = lessSigned(given, 1);
-    const Integer tiny = shiftRightSticky(state[0], minimumWord(1 - given, width - 1));
+    const Node isTiny = lessSigned(given, 0);
+    const Integer tiny = shiftRightSticky(state[0], minimumWord(0 - given, width - 1));
+    // What is too large has left only a sticky bit, so the exponent makes it infinite.
+    if (isNearest(rounding))
+      return Lanes{tiny, Integer(select(isTiny, 0, largestExponent + 1))};
+    // It becomes a little more than the largest number, and rounds as the mode says.
     return Lanes{select(isTiny, tiny, tiny.mask(0, width - 1)),
-                 Integer(select(isTiny, 1, largestExponent))};
+                 Integer(select(isTiny, 0, largestExponent - 1))};
   };
-  const Lanes state = updateIf(~below(exponent - 1, largestExponent), "range." + format.name(),
-                               {significand, Integer(exponent)}, bringIntoRange);
-  return sign | roundInRange(state[0], state[1].lowWord(), format, rounding, isNegative(sign));
+  const Lanes state =
+      updateIf(~below(exponent - 1, largestExponent), routineName("range", format, rounding),
+               {significand, Integer(exponent - 1)}, bringIntoRange);
+  return roundInRange(state[0], state[1].lowWord() + 1, format, rounding, isNegative);
 }
 
 } // namespace spvfit

@@ -77,9 +77,15 @@ Integer alignSticky(const Integer &value, unsigned leading, Scalar format);
 Integer roundInRange(const Integer &significand, Node exponent, Scalar format, Rounding rounding,
                      Node isNegative);
 
-/// The same for a normal significand with any exponent. `sign` has only the sign bit.
-Integer roundAndPack(const Integer &sign, const Integer &significand, Node exponent, Scalar format,
-                     Rounding rounding);
+/// The same for a normal significand with any exponent.
+Integer roundMagnitude(const Integer &significand, Node exponent, Scalar format, Rounding rounding,
+                       Node isNegative);
+
+/// `sign` has only the sign bit.
+inline Integer roundAndPack(const Integer &sign, const Integer &significand, Node exponent,
+                            Scalar format, Rounding rounding) {
+  return sign | roundMagnitude(significand, exponent, format, rounding, isNegative(sign));
+}
 
 } // namespace spvfit
 

@@ -144,6 +144,24 @@ Node foldShift(Opcode opcode, Node a, Node b) {
   return {};
 }
 
+Node foldEqual(Node a, Node b) {
+  if (a.isSame(b))
+    return a.graph().flag(true);
+  if (b.isConstant(0) && hasConstantRight(a, LShr) && rightValue(a) < a.bits())
+    return below(a.operand(0), 1U << rightValue(a));
+  return {};
+}
+
+Node foldBelow(Node a, Node b) {
+  if (a.isSame(b))
+    return a.graph().flag(false);
+  if (!b.isConstant() || !std::has_single_bit(b.immediate()) || !hasConstantRight(a, And))
+    return {};
+  // Only the bits from the bound's upward decide.
+  const uint32_t cleared = a.operand(0).max() & ~rightValue(a);
+  return cleared < b.immediate() ? below(a.operand(0), b) : Node();
+}
+
 Node foldLessSigned(Node a, Node b) {
   const uint32_t signBit = 1U << (a.bits() - 1);
   if (a.isSame(b))
@@ -185,6 +203,9 @@ Node fold(Opcode opcode, Node a, Node b, Node c) {
   case Add:
     return b.isConstant(0) ? a : foldAssociative(opcode, a, b);
   case Sub:
+    if (a.is(Add) && a.operand(1).isSame(b))
+      return a.operand(0);
+    [[fallthrough]];
   case Xor:
     if (a.isSame(b))
       return a.constant(0);
@@ -205,8 +226,9 @@ Node fold(Opcode opcode, Node a, Node b, Node c) {
   case AShr:
     return foldShift(opcode, a, b);
   case Equal:
+    return foldEqual(a, b);
   case ULess:
-    return a.isSame(b) ? graph.flag(opcode == Equal) : Node();
+    return foldBelow(a, b);
   case SLess:
     return foldLessSigned(a, b);
   case Constant:

@@ -100,7 +100,9 @@ KnownBits infer(Opcode opcode, Node a, Node b, Node c) {
     return fromBounds(false, ((x.zeros & y.ones) | (x.ones & y.zeros)) != 0);
   case Opcode::Select: {
     const KnownBits z = c.known();
-    return {y.zeros & z.zeros, y.ones & z.ones, std::min(y.signBits, z.signBits)};
+    const bool isMinimum = a.is(Opcode::ULess) && a.operand(0).isSame(b) && a.operand(1).isSame(c);
+    const uint32_t above = isMinimum ? atMost(std::min(b.max(), c.max())).zeros : 0;
+    return {(y.zeros & z.zeros) | above, y.ones & z.ones, std::min(y.signBits, z.signBits)};
   }
   case Opcode::BitCount:
     return atMost(std::popcount(a.max()));

@@ -5,6 +5,8 @@
 
 #include "spvfit/Core/Recipes.h"
 
+#include <utility>
+
 namespace spvfit {
 
 Integer operator+(const Integer &a, const Integer &b) {
@@ -41,6 +43,9 @@ Integer operator*(const Integer &a, const Integer &b) {
       const Node x = a.dirtyWords()[at - row];
       const Node y = b.dirtyWords()[row];
       const Node low = x * y;
+      // Two small words are added first, which saves a carry.
+      if (uint64_t{total[at].max()} + high.max() <= a.graph().wordMask())
+        total[at] = total[at] + std::exchange(high, high.constant(0));
       const Node partial = low + total[at];
       const Node nextHigh = mulHigh(x, y) + carry(low, total[at]) + carry(partial, high);
       total[at] = partial + high;

@@ -16,6 +16,8 @@ Node spliceLeft(Node high, Node low, Node shift) {
 }
 
 Node spliceRight(Node high, Node low, Node shift) {
+  if (shift.min() > 0)
+    return low >> shift | high << (high.bits() - shift);
   return low >> shift | high << 1 << (shift ^ (high.bits() - 1));
 }
 
