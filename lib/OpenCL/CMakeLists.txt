@@ -16,6 +16,7 @@ add_spvfit_library(OpenCL
     Builtins/MathBuiltins.cpp
     Builtins/RelationalBuiltins.cpp
     Builtins/SpirvBuiltins.cpp
+    Builtins/SpirvGroupBuiltins.cpp
     Builtins/SubgroupBuiltins.cpp
     Builtins/WorkGroupBuiltins.cpp
     Builtins/WorkItemBuiltins.cpp

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// SPIR-V's names for the core's atomic updates.
+// SPIR-V's names for the core's atomic updates, and for their orderings.
 
 #ifndef SPVFIT_LIB_SPIRV_ATOMICS_H
 #define SPVFIT_LIB_SPIRV_ATOMICS_H
@@ -10,6 +10,11 @@
 #include <spirv/unified1/spirv.hpp>
 
 namespace spvfit::spirv {
+
+/// The bits of memory semantics of which a relaxed access has none.
+inline constexpr uint32_t orderings =
+    uint32_t{spv::MemorySemanticsAcquireMask} | spv::MemorySemanticsReleaseMask |
+    spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsSequentiallyConsistentMask;
 
 inline spv::Op opcodeOf(AtomicOp op) {
   switch (op) {

@@ -125,12 +125,52 @@ private:
     return builtin("get_sub_group_local_id", "v", getInt32Ty(), {});
   }
 
+  /// Null unless the value has 16, 32 or 64 bits, and is no pointer.
   Value *shuffle(Value *value, Value *from) {
+    const uint64_t width = value->getType()->getPrimitiveSizeInBits();
+    if (width != 16 && width != 32 && width != 64)
+      return nullptr;
+    Type *bits = getIntNTy(width);
+    constexpr std::array manglings{"tj", "jj", "mj"};
     dependsOnLanes = true;
     from = CreateAnd(from, lanesOf(*call.getFunction()) - 1);
-    return CreateBitCast(builtin("sub_group_shuffle", "jj", getInt32Ty(),
-                                 {CreateBitCast(value, getInt32Ty()), from}),
+    return CreateBitCast(builtin("sub_group_shuffle", manglings[width / 32], bits,
+                                 {CreateBitCast(value, bits), from}),
                          value->getType());
+  }
+
+  /// One bit for each active lane in which the flag is set.
+  Value *ballot(Value *flag, Type *type) {
+    dependsOnLanes = true;
+    Value *words = builtin("sub_group_ballot", "i", FixedVectorType::get(getInt32Ty(), 4),
+                           CreateZExt(flag, getInt32Ty()));
+    return CreateTrunc(CreateBitCast(words, getInt128Ty()), type);
+  }
+
+  /// PTX's vote.sync. The first operand has the lanes that take part.
+  Value *vote(StringRef mode) {
+    auto lanesWith = [&](Value *flag) { return CreateAnd(ballot(flag, getInt32Ty()), operand(0)); };
+    if (mode == "ballot")
+      return lanesWith(operand(1));
+    if (mode == "any")
+      return CreateIsNotNull(lanesWith(operand(1)));
+    Value *all = CreateIsNull(lanesWith(CreateNot(operand(1))));
+    return mode == "all" ? all : CreateOr(all, CreateIsNull(lanesWith(operand(1))));
+  }
+
+  /// A barrier that counts the flags of the workgroup, or tells whether all or any are set.
+  Value *voteAtBarrier(StringRef mode) {
+    barrier();
+    Value *flag = CreateZExt(operand(1), getInt32Ty());
+    Value *result = builtin(mode == "and" ? "work_group_reduce_min" : "work_group_reduce_add", "j",
+                            getInt32Ty(), flag);
+    return mode == "popc" ? result : CreateIsNotNull(result);
+  }
+
+  Value *firstLane() {
+    return CreateTrunc(
+        CreateBinaryIntrinsic(Intrinsic::cttz, ballot(getTrue(), getInt64Ty()), getFalse()),
+        getInt32Ty());
   }
 
   /// PTX's shfl. The last operand packs a bound and the mask of a segment.
@@ -169,6 +209,12 @@ private:
     }
     if (name == "barrier.cta.sync.aligned.all" || name == "barrier.cta.sync.all")
       return barrier();
+    if (name.ends_with(".all") && name.consume_front("barrier.cta.red."))
+      return voteAtBarrier(name.split('.').first);
+    if (name == "activemask")
+      return ballot(getTrue(), getInt32Ty());
+    if (name.ends_with(".sync") && name.consume_front("vote."))
+      return vote(name.split('.').first);
     if (name == "bar.warp.sync")
       return subgroupBarrier();
     if (name.starts_with("membar."))
@@ -209,8 +255,12 @@ private:
       return countLanesBelow(name == "mbcnt.lo" ? 0 : 32);
     if (name == "ds.bpermute")
       return shuffle(operand(1), CreateLShr(operand(0), 2));
-    if (name == "readlane.i32" || name == "readlane.f32")
+    if (name.starts_with("readlane."))
       return shuffle(operand(0), operand(1));
+    if (name.starts_with("readfirstlane."))
+      return shuffle(operand(0), firstLane());
+    if (name.starts_with("ballot."))
+      return ballot(operand(0), call.getType());
     if (name == "dispatch.ptr")
       return packet(dispatchPacket);
     if (name == "implicitarg.ptr" && hasHiddenSizes(*call.getModule()))

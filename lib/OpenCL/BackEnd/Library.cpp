@@ -2,6 +2,7 @@
 
 #include "Library.h"
 
+#include "OpenCL/Spelling.h"
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/LLVM/Signature.h"
 
@@ -117,11 +118,8 @@ Result<bool> writeLibraryCall(KernelWriter &writer, CallInst &call) {
   if (!symbol.starts_with("_") && symbol != "printf")
     return false;
   const std::string signature = demangle(symbol);
-  const auto [head, parameters] = StringRef(signature).rtrim(')').split('(');
-  // A template's name comes after its result, and before its arguments.
-  const StringRef name = head.split('<').first;
-  const LibraryCall c{writer, writer.kernels.builder, call, name.substr(name.rfind(' ') + 1),
-                      parameters};
+  const auto [name, parameters] = splitSignature(signature);
+  const LibraryCall c{writer, writer.kernels.builder, call, name, parameters};
   for (auto *family : {writeWorkItemCall, writeMathCall, writeGroupCall, writeImageCall,
                        writeAddressSpaceCall, writePipeCall, writeNamedInstruction})
     if (Result<bool> isWritten = family(c); !isWritten || *isWritten)

@@ -4,6 +4,7 @@
 // variable for each builtin.
 
 #include "Library.h"
+#include "OpenCL/Spelling.h"
 #include "SPIRV/GroupOps.h"
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/LLVM/Signature.h"
@@ -101,7 +102,7 @@ Result<bool> writeNamedInstruction(const LibraryCall &c) {
   }
   if (suffixes.contains("_sat"))
     c.builder.decorate(c.writer.idOf(&c.call), spv::DecorationSaturatedConversion);
-  for (auto [mode, suffix] : enumerate(std::array{"_rte", "_rtz", "_rtp", "_rtn"}))
+  for (auto [mode, suffix] : enumerate(roundingSuffixes))
     if (suffixes.ends_with(suffix))
       c.builder.decorate(c.writer.idOf(&c.call), spv::DecorationFPRoundingMode,
                          {static_cast<uint32_t>(mode)});

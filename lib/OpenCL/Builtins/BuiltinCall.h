@@ -6,6 +6,7 @@
 #ifndef SPVFIT_LIB_OPENCL_BUILTINS_BUILTINCALL_H
 #define SPVFIT_LIB_OPENCL_BUILTINS_BUILTINCALL_H
 
+#include "OpenCL/Spelling.h"
 #include "spvfit/Core/Target.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Interface.h"
@@ -61,6 +62,11 @@ llvm::Value *lowerByTable(BuiltinCall &call, std::span<const BuiltinRow> rows,
 /// The mask of Fence that the first argument of a barrier asks for.
 llvm::Value *fencesOf(BuiltinCall &call);
 llvm::Value *enqueuedLocalSize(BuiltinCall &call, unsigned axis);
+
+/// As a builtin's name ends with it: nothing for a scalar.
+std::string lengthOf(const llvm::Type *type);
+/// OpenCL C's, without a "u". It is "?" for a type that the language lacks.
+std::string nameOf(const llvm::Type *type);
 
 /// By the family that knows it.
 llvm::Value *lowerBuiltin(BuiltinCall &call);

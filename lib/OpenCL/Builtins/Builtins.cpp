@@ -69,7 +69,7 @@ void lowerOpenCLBuiltinsFor(Module &module, const Target &target,
         (!function.getName().starts_with("_Z") && !function.getName().starts_with("__spirv_")))
       continue;
     const std::string signature = demangle(function.getName());
-    const auto [name, parameters] = StringRef(signature).rtrim(')').split('(');
+    const auto [name, parameters] = splitSignature(signature);
     for (User *user : make_early_inc_range(function.users()))
       if (auto *call = dyn_cast<CallInst>(user);
           call != nullptr && call->getCalledFunction() == &function) {

@@ -5,8 +5,7 @@
 
 #include "BuiltinCall.h"
 #include "spvfit/LLVM/Formulas.h"
-
-#include <llvm/ADT/StringSwitch.h>
+#include "LLVM/Types.h"
 
 using namespace llvm;
 
@@ -14,42 +13,19 @@ namespace spvfit {
 namespace {
 
 std::optional<Rounding> consumeRounding(StringRef &name) {
-  constexpr std::array suffixes{"_rte", "_rtz", "_rtp", "_rtn"};
-  for (auto [index, suffix] : enumerate(suffixes))
+  for (auto [index, suffix] : enumerate(roundingSuffixes))
     if (name.consume_back(suffix))
       return static_cast<Rounding>(index);
   return std::nullopt;
-}
-
-/// As a name ends with it: nothing for a scalar.
-std::string lengthOf(const Type *type) {
-  const auto *vector = dyn_cast<FixedVectorType>(type);
-  return vector != nullptr ? std::to_string(vector->getNumElements()) : "";
-}
-
-bool isNameOf(const Type *type, StringRef name) {
-  if (!name.consume_back(lengthOf(type)))
-    return false;
-  const Type *element = type->getScalarType();
-  if (!element->isIntegerTy())
-    return (name == "half" && element->isHalfTy()) || (name == "float" && element->isFloatTy()) ||
-           (name == "double" && element->isDoubleTy());
-  name.consume_front("u");
-  return element->isIntegerTy(StringSwitch<unsigned>(name)
-                                  .Case("char", 8)
-                                  .Case("short", 16)
-                                  .Case("int", 32)
-                                  .Case("long", 64)
-                                  .Default(0));
 }
 
 /// `name` is what follows "convert_".
 Value *convert(BuiltinCall &c, StringRef name) {
   const std::optional<Rounding> rounding = consumeRounding(name);
   const bool saturates = name.consume_back("_sat");
-  const bool toSigned = !name.starts_with("u");
   Type *to = c.resultType();
-  if (!c.has(saturates ? "Ic" : "Tc") || !isNameOf(to, name))
+  const bool toSigned = !(to->isIntOrIntVectorTy() && name.consume_front("u"));
+  if (!c.has(saturates ? "Ic" : "Tc") || name != nameOf(to))
     return nullptr;
   Value *value = c.raw(0);
 
@@ -89,7 +65,7 @@ Value *moveVector(BuiltinCall &c, StringRef name, bool isStore) {
     return nullptr;
 
   Type *stored = isHalf ? valueType->getWithNewType(c.getHalfTy()) : valueType;
-  const unsigned lanes = stored->isVectorTy() ? cast<FixedVectorType>(stored)->getNumElements() : 1;
+  const unsigned lanes = laneCount(stored);
   const uint64_t stride = isAligned ? PowerOf2Ceil(lanes) : lanes;
   const Align alignment(PowerOf2Ceil(stored->getScalarSizeInBits() / 8) * (isAligned ? stride : 1));
   Value *address = c.CreateInBoundsGEP(ArrayType::get(stored->getScalarType(), stride),
@@ -104,6 +80,26 @@ Value *moveVector(BuiltinCall &c, StringRef name, bool isStore) {
 }
 
 } // namespace
+
+std::string lengthOf(const Type *type) {
+  return type->isVectorTy() ? std::to_string(laneCount(type)) : "";
+}
+
+std::string nameOf(const Type *type) {
+  const bool isInteger = type->isIntOrIntVectorTy();
+  switch (type->getScalarType()->isBFloatTy() ? 0 : type->getScalarSizeInBits()) {
+  case 8:
+    return "char" + lengthOf(type);
+  case 16:
+    return (isInteger ? "short" : "half") + lengthOf(type);
+  case 32:
+    return (isInteger ? "int" : "float") + lengthOf(type);
+  case 64:
+    return (isInteger ? "long" : "double") + lengthOf(type);
+  default:
+    return "?";
+  }
+}
 
 Value *lowerConversionBuiltin(BuiltinCall &call) {
   StringRef name = call.name;

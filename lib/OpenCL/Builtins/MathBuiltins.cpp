@@ -61,13 +61,12 @@ std::array<Value *, 2> twoResults(BuiltinCall &c, Intrinsic::ID id) {
   Type *second = id == Intrinsic::frexp ? type->getWithNewType(c.getInt32Ty()) : type;
   Type *pair = StructType::get(type->getScalarType(), second->getScalarType());
   std::array<Value *, 2> results{PoisonValue::get(type), PoisonValue::get(second)};
-  const auto *vector = dyn_cast<FixedVectorType>(type);
-  for (unsigned lane = 0; lane < (vector != nullptr ? vector->getNumElements() : 1); ++lane) {
-    Value *both =
-        c.CreateIntrinsic(pair, id, vector != nullptr ? c.CreateExtractElement(x, lane) : x);
+  const bool isVector = type->isVectorTy();
+  for (unsigned lane = 0; lane < laneCount(type); ++lane) {
+    Value *both = c.CreateIntrinsic(pair, id, isVector ? c.CreateExtractElement(x, lane) : x);
     for (auto [position, result] : enumerate(results)) {
       Value *scalar = c.CreateExtractValue(both, position);
-      result = vector != nullptr ? c.CreateInsertElement(result, scalar, lane) : scalar;
+      result = isVector ? c.CreateInsertElement(result, scalar, lane) : scalar;
     }
   }
   return results;
@@ -241,7 +240,7 @@ Real normalize(Real x) {
 }
 
 Real cross(Real a, Real b) {
-  const unsigned lanes = cast<FixedVectorType>(a.value->getType())->getNumElements();
+  const unsigned lanes = laneCount(a.value->getType());
   auto rotated = [&](const Real &v, int by) {
     // A fourth lane comes from the zeros.
     const std::array picks{by, (by + 1) % 3, (by + 2) % 3, 4};
@@ -369,30 +368,52 @@ constexpr auto withIntrinsic =
 constexpr auto exactOnSubnormals = std::to_array<StringRef>(
     {"fdim", "fract", "ilogb", "logb", "maxmag", "minmag", "modf", "nextafter"});
 
-/// Puts the formula in a function that does its f64 in software.
-Value *lowerWithExactDoubles(BuiltinCall &call) {
-  Module &module = *call.call.getModule();
-  const std::string name = "spvfit.exact." + call.call.getCalledFunction()->getName().str();
-  Function *wrapper = module.getFunction(name);
-  if (wrapper == nullptr) {
-    wrapper =
-        Function::Create(call.call.getFunctionType(), GlobalValue::InternalLinkage, name, module);
-    wrapper->addFnAttr(Attribute::NoInline);
-    wrapper->addFnAttr(exactDoublesAttribute);
-    IRBuilder<> builder(BasicBlock::Create(module.getContext(), "entry", wrapper));
-    CallInst *inner = builder.CreateCall(call.call.getCalledFunction(),
-                                         SmallVector<Value *>(make_pointer_range(wrapper->args())));
-    ReturnInst *exit = builder.CreateRet(inner);
-    BuiltinCall lowered(*inner, call.name, call.parameters, call.target);
-    Value *result = lowerByTable(lowered, rows, call.name);
-    if (result == nullptr) {
-      wrapper->eraseFromParent();
-      return nullptr;
-    }
-    exit->setOperand(0, result);
-    inner->eraseFromParent();
+/// A function that does the formula's f64 in software. It returns the result, and then what the
+/// builtin stores, if anything: a function that took the pointer might have to be inlined.
+Function *defineWithExactDoubles(BuiltinCall &call, ArrayRef<Value *> operands,
+                                 const std::string &name) {
+  const bool stores = operands.size() < call.call.arg_size();
+  Type *result = call.resultType();
+  auto *type = FunctionType::get(stores ? StructType::get(result, result) : result,
+                                 map_to_vector(operands, std::mem_fn(&Value::getType)), false);
+  Function *function =
+      Function::Create(type, GlobalValue::InternalLinkage, name, call.call.getModule());
+  function->addFnAttr(Attribute::NoInline);
+  function->addFnAttr(exactDoublesAttribute);
+
+  IRBuilder<> builder(BasicBlock::Create(call.getContext(), "entry", function));
+  SmallVector<Value *> arguments(make_pointer_range(function->args()));
+  if (stores)
+    arguments.push_back(builder.CreateAlloca(result));
+  CallInst *inner = builder.CreateCall(
+      FunctionType::get(result, map_to_vector(arguments, std::mem_fn(&Value::getType)), false),
+      call.call.getCalledOperand(), arguments);
+  BuiltinCall lowered(*inner, call.name, call.parameters, call.target);
+  Value *value = lowerByTable(lowered, rows, call.name);
+  inner->eraseFromParent();
+  if (stores) {
+    const std::array<Value *, 2> both{value, builder.CreateLoad(result, arguments.back())};
+    builder.CreateAggregateRet(both.data(), both.size());
+  } else {
+    builder.CreateRet(value);
   }
-  return call.CreateCall(wrapper, SmallVector<Value *>(call.call.args()));
+  return function;
+}
+
+Value *lowerWithExactDoubles(BuiltinCall &call) {
+  const BuiltinRow &row = *std::ranges::find(rows, call.name, &BuiltinRow::name);
+  if (!call.has(row.signature))
+    return nullptr;
+  const bool stores = row.signature.ends_with("p");
+  const SmallVector<Value *> operands(drop_end(call.call.args(), stores ? 1 : 0));
+  const std::string name = "spvfit.exact." + mangleFloatBuiltin(call.name, *call.raw(0)->getType());
+  Function *function = call.call.getModule()->getFunction(name);
+  Value *value = call.CreateCall(
+      function != nullptr ? function : defineWithExactDoubles(call, operands, name), operands);
+  if (!stores)
+    return value;
+  call.storeResult(call.CreateExtractValue(value, 1), operands.size());
+  return call.CreateExtractValue(value, 0);
 }
 
 Value *lowerFunction(BuiltinCall &call, StringRef name) {

@@ -3,6 +3,7 @@
 // The relational functions, and the shuffles.
 
 #include "BuiltinCall.h"
+#include "LLVM/Types.h"
 
 using namespace llvm;
 
@@ -43,9 +44,7 @@ Value *selectLanes(BuiltinCall &c) {
 Value *shuffle(BuiltinCall &c) {
   Value *source = c.raw(0);
   Value *picks = c.raw(c.call.arg_size() - 1);
-  auto length = [](Value *vector) {
-    return cast<FixedVectorType>(vector->getType())->getNumElements();
-  };
+  auto length = [](Value *vector) { return laneCount(vector->getType()); };
   if (c.call.arg_size() == 3)
     source = c.CreateShuffleVector(source, c.raw(1), to_vector(seq<int>(2 * length(source))));
   Value *result = PoisonValue::get(c.resultType());

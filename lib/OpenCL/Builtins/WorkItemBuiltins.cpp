@@ -194,7 +194,7 @@ constexpr auto rows = std::to_array<BuiltinRow>({
 });
 
 /// On OpenCL too: LLVM 22's back end writes an invalid null event, and shrinks an array of events
-/// to one.
+/// to one. A copy takes a destination, a source, a count, perhaps a stride, and an event.
 constexpr auto copies = std::to_array<BuiltinRow>({
     {"async_work_group_copy", "AppzA", copyTogether},
     {"async_work_group_strided_copy", "AppzzA", copyTogether},

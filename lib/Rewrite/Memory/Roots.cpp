@@ -4,6 +4,7 @@
 #include "Core/Memory/WordWrites.h"
 #include "Rewrite/Capabilities.h"
 #include "Rewrite/WebGpu/Layout.h"
+#include "SPIRV/Atomics.h"
 #include "WorkgroupMemory.h"
 
 #include <algorithm>
@@ -230,10 +231,8 @@ void Roots::countAtomic(const Instruction &atomic, Id function) {
   const Id pointer = idAt(atomic, 0);
   noteWrite(pointer, input.accessedBy(atomic), function);
   const unsigned bits = input.accessedBy(atomic).scalar.width;
-  constexpr uint32_t orderings =
-      uint32_t{spv::MemorySemanticsAcquireMask} | spv::MemorySemanticsReleaseMask |
-      spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsSequentiallyConsistentMask;
-  const bool isRelaxed = (input.constant(idAt(atomic, 2)).value_or(orderings) & orderings) == 0;
+  const bool isRelaxed =
+      (input.constant(idAt(atomic, 2)).value_or(spirv::orderings) & spirv::orderings) == 0;
   for (Usage *usage : usagesOf(pointer)) {
     const std::optional<AtomicOp> op = decodeAtomic(atomic.opcode);
     if (op)

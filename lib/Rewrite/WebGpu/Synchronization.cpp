@@ -4,15 +4,13 @@
 
 #include "Editor.h"
 #include "Rewrite/Values/Decode.h"
+#include "SPIRV/Atomics.h"
 
 namespace spvfit::rewriter::webgpu {
 namespace {
 
 constexpr uint32_t inBuffers = spv::MemorySemanticsUniformMemoryMask;
 constexpr uint32_t inWorkgroup = spv::MemorySemanticsWorkgroupMemoryMask;
-constexpr uint32_t orderings =
-    uint32_t{spv::MemorySemanticsAcquireMask} | spv::MemorySemanticsReleaseMask |
-    spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsSequentiallyConsistentMask;
 
 bool isInWorkgroup(const Input &input, Id pointer) {
   return input.typeOf(pointer).storage == spv::StorageClassWorkgroup;
@@ -141,7 +139,7 @@ Result<bool> Synchronization::visitAtomic(Instruction atomic) {
   const Type &cell = input.accessedBy(atomic);
   if (cell.scalar.isFloat())
     return editor.refuse(atomic, "WebGPU has atomics only on integers");
-  if ((semanticsAt(atomic, 2) & orderings) != 0 && observed != 0)
+  if ((semanticsAt(atomic, 2) & spirv::orderings) != 0 && observed != 0)
     return editor.refuse(atomic, "WebGPU's atomics order no other memory; make this one relaxed");
   atomic.operands[2] = editor.builder.word(0);
   if (opcode == spv::OpAtomicCompareExchange)

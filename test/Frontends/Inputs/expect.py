@@ -29,6 +29,19 @@ def lanes(i, x):
     return down + 3 * up + 5 * at(lane ^ 17) + 7 * at(lane - lane % 8 + 1)
 
 
+def votes(i, x):
+    warp = given[i - i % 32:][:32]
+    has_rare = any(each % 32 == 0 for each in warp)
+    flags = (1 if has_rare else 2) + 4 * (not has_rare or i // GROUP == 1)
+    odd = sum((each & 1) << lane for lane, each in enumerate(warp))
+    return odd + (flags << 32) + (warp[0] % 256 << 40)
+
+
+def counts(i, x):
+    group = given[i - i % GROUP:][:GROUP]
+    return sum(each & 1 for each in group) + (100 if any(e % 64 == 0 for e in group) else 200)
+
+
 def mix(i, x):
     return (x**3 >> 100) ^ -((x << 45 % 32) // 7)
 
@@ -38,7 +51,7 @@ def guarded(i, x):
 
 
 expected, more = {"wide": (wide, ["u64:1000003,11"]), "lanes": (lanes, []), "mix": (mix, ["45"]),
-                  "guarded": (guarded, [])}[kernel]
+                  "guarded": (guarded, []), "votes": (votes, []), "counts": (counts, [])}[kernel]
 printed = subprocess.run(
     ["spvfit", "run", module, "--kernel", kernel, "--global", str(len(given)), "--local",
      str(GROUP), "-a", "u64:" + ",".join(map(str, given)), *(f"--arg={each}" for each in more),

@@ -15,6 +15,11 @@ typedef unsigned long u64;
 #define UP(x, n, width) FROM(x, LANE % width >= n ? LANE - n : LANE)
 #define XOR(x, n) FROM(x, LANE ^ n)
 #define PICK(x, n, width) FROM(x, LANE - LANE % width + n)
+#define BALLOT(flag) __builtin_amdgcn_ballot_w64(flag)
+#define ANY(flag) (BALLOT(flag) != 0)
+#define ALL(flag) (BALLOT(flag) == BALLOT(true))
+#define SAME(flag) (ALL(flag) | !ANY(flag))
+#define FIRST(x) __builtin_amdgcn_readfirstlane(x)
 extern "C" int hipLaunchKernel(...);
 #else
 #define THREAD __nvvm_read_ptx_sreg_tid_x()
@@ -26,6 +31,11 @@ extern "C" int hipLaunchKernel(...);
 #define UP(x, n, width) __nvvm_shfl_sync_up_i32(~0u, x, n, (32 - width) << 8)
 #define XOR(x, n) __nvvm_shfl_sync_bfly_i32(~0u, x, n, 31)
 #define PICK(x, n, width) __nvvm_shfl_sync_idx_i32(~0u, x, n, (32 - width) << 8 | 31)
+#define BALLOT(flag) __nvvm_vote_ballot_sync(__nvvm_activemask(), flag)
+#define ANY(flag) __nvvm_vote_any_sync(~0u, flag)
+#define ALL(flag) __nvvm_vote_all_sync(~0u, flag)
+#define SAME(flag) __nvvm_vote_uni_sync(~0u, flag)
+#define FIRST(x) PICK(x, 0, 32)
 #endif
 
 struct Constants {
@@ -54,6 +64,21 @@ KERNEL void lanes(u64 *p) {
   const unsigned across = XOR(own, 17), picked = PICK(own, 1, 8);
   own = down + 3ul * up + 5ul * across + 7ul * picked;
 }
+
+KERNEL void votes(u64 *p) {
+  u64 &own = p[BLOCK * BLOCK_SIZE + THREAD];
+  const bool isRare = own % 32 == 0;
+  const u64 votes = ANY(isRare) + 2 * ALL(!isRare) + 4 * SAME(isRare | (BLOCK == 1));
+  own = BALLOT(own & 1) + (votes << 32) + (u64(FIRST(unsigned(own)) % 256u) << 40);
+}
+
+#ifndef __HIP__
+KERNEL void counts(u64 *p) {
+  u64 &own = p[BLOCK * BLOCK_SIZE + THREAD];
+  const bool isRare = own % 64 == 0;
+  own = __nvvm_bar0_popc(own & 1) + 100 * __nvvm_bar0_or(isRare) + 200 * __nvvm_bar0_and(!isRare);
+}
+#endif
 
 DEVICE __attribute__((noinline)) u64 prime(u64 index) {
   if (index > 3)
