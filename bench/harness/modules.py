@@ -76,9 +76,9 @@ def build_kernel(kernel: Kernel, folder: Path) -> dict[str, Any]:
     write_sources(kernel, folder)
     absent = compile_variants(kernel, folder)
     variants = {module.stem: describe(module) for module in sorted(folder.glob("*.spv"))}
-    # The runner sizes the data by the first variant. Its twin shows the noise.
+    # The runner sizes the data by the first variant. A second copy of it shows the noise.
     first = f"direct-{kernel.styles[-1].lower()}"
-    variants = {first: variants[first], **variants, f"twin-{first}": variants[first]}
+    variants = {first: variants[first], **variants, f"copy-{first}": variants[first]}
 
     data = kernel.reference(kernel.steps)
     data.expected.tofile(folder / "expected.bin")

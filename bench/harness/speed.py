@@ -57,7 +57,7 @@ def read_kernel(seconds: dict[str, list[float]], absent: dict[str, str]) -> Kern
 
     best = min((name for name in seconds if name.startswith("direct-")),
                key=lambda name: median(seconds[name]))
-    twin = next(name for name in seconds if name.startswith("twin-"))
+    copy = next(name for name in seconds if name.startswith("copy-"))
     common = "common" if "common" in seconds else "mlir"
     return KernelSpeed(
         style=best.removeprefix("direct-").replace("_", " "),
@@ -65,7 +65,7 @@ def read_kernel(seconds: dict[str, list[float]], absent: dict[str, str]) -> Kern
         native={form: median(paired(form, f"native-{form}")) for form in FORMS
                 if f"native-{form}" in seconds},
         upstream=absent.get("upstream") or median(paired(common, "upstream")),
-        noise=max(abs(q - 1) for q in quantiles(paired(twin, twin.removeprefix("twin-")))))
+        noise=max(abs(q - 1) for q in quantiles(paired(copy, copy.removeprefix("copy-")))))
 
 
 def read_device(device: dict[str, Any]) -> DeviceSpeed:

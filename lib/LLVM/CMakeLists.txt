@@ -39,8 +39,8 @@ add_spvfit_library(LLVM
     Legalize/Initializer.cpp
     Legalize/PointerAnalysis.cpp
     Legalize/RootMemory.cpp
+    Legalize/Signatures.cpp
     Legalize/Subgroups.cpp
-    Legalize/Twins.cpp
     Legalize/ValueMap.cpp
     Legalize/WordEmitter.cpp
     Prepare/Checks.cpp

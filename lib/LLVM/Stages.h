@@ -76,7 +76,7 @@ llvm::Function *moveBody(llvm::Function &old, llvm::ArrayRef<llvm::Type *> param
 /// Runs the next two steps on each function.
 Status prepareFunctions(llvm::ArrayRef<llvm::Function *> functions, const Target &target);
 
-/// Refuses unknown types and functions, and f64 arithmetic without Float64.
+/// Refuses unknown types and functions.
 Status checkOperations(const llvm::Function &function, const Target &target);
 
 /// Rewrites what neither the core nor the device has in terms of what one has.
@@ -93,11 +93,11 @@ llvm::Value *expandMemoryOperation(llvm::IRBuilderBase &builder, llvm::Instructi
 llvm::Value *expandFloatOperation(llvm::IRBuilderBase &builder, llvm::Instruction &instruction,
                                   const Target &target);
 
-/// From each function to its twin, the function with a legal signature that replaces it.
+/// From each function to the one with a legal signature that replaces it.
 using FunctionMap = llvm::DenseMap<const llvm::Function *, llvm::Function *>;
-FunctionMap declareTwins(llvm::ArrayRef<llvm::Function *> functions, const Target &target);
-void replaceByTwins(llvm::Module &module, llvm::ArrayRef<llvm::Function *> functions,
-                    const FunctionMap &twins);
+FunctionMap declareReplacements(llvm::ArrayRef<llvm::Function *> functions, const Target &target);
+void installReplacements(llvm::Module &module, llvm::ArrayRef<llvm::Function *> functions,
+                         const FunctionMap &replacements);
 
 /// Moves what depends only on a divisor out of the loops that do not change it.
 void hoistDivisors(llvm::Function &function);

@@ -64,7 +64,7 @@ ReportEntry describe(Instruction &instruction, const Target &target) {
   return entry;
 }
 
-/// One that WordEmitter wrote. Every other definition has receipts of its own.
+/// One that WordEmitter wrote. Every other definition has entries of its own.
 bool isRoutine(const Function &function) { return function.getName().starts_with("spvfit."); }
 
 Cost costOf(const Instruction &instruction) {
@@ -82,7 +82,7 @@ void survey(Module &module, Report &report) {
   const Result<std::vector<Function *>> functions = functionsBottomUp(module);
   if (!functions)
     return;
-  std::vector<std::pair<Instruction *, size_t>> receipts;
+  std::vector<std::pair<Instruction *, size_t>> entryNumbers;
   for (Function *function : *functions) {
     for (const Argument &argument : function->args())
       if (isKernel(*function))
@@ -91,7 +91,7 @@ void survey(Module &module, Report &report) {
                  report.target, argument.getType());
     for (Instruction &instruction : instructions(*function)) {
       report.entries.push_back(describe(instruction, report.target));
-      receipts.emplace_back(&instruction, report.entries.size());
+      entryNumbers.emplace_back(&instruction, report.entries.size());
     }
   }
 
@@ -102,15 +102,15 @@ void survey(Module &module, Report &report) {
   DISubprogram *scope = builder.createFunction(file, "entries", "", file, 0, nullptr, 0,
                                                DINode::FlagZero, DISubprogram::SPFlagDefinition);
   builder.finalize();
-  for (auto [instruction, line] : receipts)
+  for (auto [instruction, line] : entryNumbers)
     instruction->setDebugLoc(DILocation::get(module.getContext(), line, 0, scope));
 }
 
 void countInstructions(const Module &module, Report &report) {
   for (const Function &function : module)
     for (const Instruction &instruction : instructions(function))
-      if (const DebugLoc &receipt = instruction.getDebugLoc(); receipt && receipt.getLine() != 0)
-        report.entries[receipt.getLine() - 1].cost += costOf(instruction);
+      if (const DebugLoc &mark = instruction.getDebugLoc(); mark && mark.getLine() != 0)
+        report.entries[mark.getLine() - 1].cost += costOf(instruction);
   report.isCounted = true;
 }
 

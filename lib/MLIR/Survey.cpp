@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// The MLIR host's part in a report. Each operation's location becomes a receipt, as
+// The MLIR host's part in a report. Each operation's location comes to name its entry, as
 // in spvfit/LLVM/Survey.h, and all that the operation turns into inherits it.
 
 #include "Stages.h"

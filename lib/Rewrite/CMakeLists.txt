@@ -15,6 +15,7 @@ add_spvfit_library(Rewrite
     Constants/Globals.cpp
     Memory/Accesses.cpp
     Memory/Atomics.cpp
+    Memory/CellMemory.cpp
     Memory/Origins.cpp
     Memory/PackedLayout.cpp
     Memory/Place.cpp

@@ -2,6 +2,7 @@
 
 #include "Steps.h"
 
+#include "Memory/CellMemory.h"
 #include "Memory/StageInterface.h"
 
 #include <spirv/unified1/GLSL.std.450.h>

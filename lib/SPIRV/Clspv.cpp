@@ -2,6 +2,7 @@
 
 #include "spvfit/SPIRV/Clspv.h"
 
+#include "SPIRV/Queries.h"
 #include "spvfit/SPIRV/Builder.h"
 #include "spvfit/SPIRV/Parse.h"
 
@@ -95,9 +96,7 @@ public:
 
   void describe() {
     for (const Instruction &entry : module.entryPoints)
-      describe(*std::ranges::find(reflection.kernels,
-                                  readString(std::span(entry.operands).subspan(2)),
-                                  &KernelInfo::name),
+      describe(*std::ranges::find(reflection.kernels, entryPointName(entry), &KernelInfo::name),
                entry.operands[1].id());
     if (reflection.specializesWorkgroupSize)
       record(WorkgroupSizeIds, numbers({0, 1, 2}));

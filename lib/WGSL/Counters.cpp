@@ -2,6 +2,7 @@
 
 #include "Placement.h"
 #include "Rewrite/Values/Decode.h"
+#include "SPIRV/Queries.h"
 
 namespace spvfit::wgsl {
 namespace {
@@ -11,9 +12,8 @@ using Kind = Statement::Kind;
 class CounterFinder {
 public:
   CounterFinder(const Input &input, const Expressions &expressions, const spirv::Function &function)
-      : input(input), expressions(expressions) {
+      : input(input), expressions(expressions), blocks(spirv::blocksOf(function)) {
     for (const spirv::Block &block : function.blocks) {
-      blocks[block.label] = &block;
       for (const Instruction &instruction : block.instructions)
         for (Operand operand : instruction.operands)
           if (operand.isId && input.isValue(operand.id()) && !expressions.isAlias(instruction))
@@ -139,10 +139,9 @@ private:
     if (breaks || counter.bound)
       return {};
     for (const Instruction &phi : blocks.at(body.back().label)->instructions)
-      for (size_t i = 0; phi.opcode == spv::OpPhi && i < phi.operands.size(); i += 2)
-        if (const Id source = expressions.sourceOf(idAt(phi, i));
-            idAt(phi, i + 1) == body.back().other && phi.result != counter.phi &&
-            inside.contains(&input.definition(source)) &&
+      if (const Id value = spirv::incomingValue(phi, body.back().other))
+        if (const Id source = expressions.sourceOf(value);
+            phi.result != counter.phi && inside.contains(&input.definition(source)) &&
             input.definition(source).opcode != spv::OpPhi)
           counter.finalValues[source] = phi.result;
     auto stays = [&](const Statement &one) {
@@ -213,7 +212,7 @@ private:
 
   const Input &input;
   const Expressions &expressions;
-  std::map<Id, const spirv::Block *> blocks;
+  spirv::BlocksByLabel blocks;
   std::map<Id, std::vector<const Instruction *>> users;
   /// The instructions of the loop at hand.
   std::set<const Instruction *> inside;

@@ -4,6 +4,7 @@
 
 #include "Barriers.h"
 #include "Rewrite/WebGpu/Layout.h"
+#include "SPIRV/Queries.h"
 
 namespace spvfit::wgsl {
 namespace {
@@ -35,7 +36,7 @@ std::string join(const std::vector<std::string> &parts, const char *separator) {
 Declarations::Declarations(const Input &input)
     : input(input), origins(input), atomicVariables(findAtomicVariables(input, origins)) {
   for (const Instruction &entry : input.module.entryPoints)
-    names.reserve(spirv::readString(std::span(entry.operands).subspan(2)));
+    names.reserve(spirv::entryPointName(entry));
   for (const char *name : {skipName, voteName, resultName})
     names.reserve(name);
   for (uint32_t builtin = spv::BuiltInNumWorkgroups; builtin <= spv::BuiltInLocalInvocationIndex;

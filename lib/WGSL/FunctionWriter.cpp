@@ -54,11 +54,8 @@ const char *addressSpaceOf(const Type &pointer) {
 FunctionWriter::FunctionWriter(Declarations &declarations, const BarrierPlan &plan,
                                const spirv::Function &function)
     : declarations(declarations), input(declarations.input), plan(plan), function(function),
-      isInLockstep(plan.inLockstep.contains(function.id())), names(&declarations.names),
-      expressions(declarations, &names) {
-  for (const spirv::Block &block : function.blocks)
-    blocks[block.label] = &block;
-}
+      blocks(spirv::blocksOf(function)), isInLockstep(plan.inLockstep.contains(function.id())),
+      names(&declarations.names), expressions(declarations, &names) {}
 
 void FunctionWriter::line(const std::string &statement) {
   text.append(size_t{2} * depth, ' ').append(statement).append("\n");
@@ -271,20 +268,19 @@ void FunctionWriter::write(const Statement &statement) {
 void FunctionWriter::writeCopies(const Statement &copy) {
   std::vector<std::string> assignments;
   std::set<Id> changed;
-  for (const Instruction &phi : blocks.at(copy.label)->instructions)
-    for (size_t i = 0; phi.opcode == spv::OpPhi && i < phi.operands.size(); i += 2) {
-      const Id source = expressions.sourceOf(idAt(phi, i));
-      if (idAt(phi, i + 1) != copy.other || source == phi.result || changed.contains(phi.result) ||
-          placement.counters.contains(phi.result))
-        continue;
-      std::string value = expressions.of(source).text;
-      if (changed.contains(source)) {
-        const std::string saved = names.take(value + "_before");
-        line(join({"let", saved, "=", std::exchange(value, saved)}, " ") + ";");
-      }
-      changed.insert(phi.result);
-      assignments.push_back(expressions.names.at(phi.result) + " = " + value + ";");
+  for (const Instruction &phi : blocks.at(copy.label)->instructions) {
+    const Id incoming = spirv::incomingValue(phi, copy.other);
+    const Id source = incoming ? expressions.sourceOf(incoming) : phi.result;
+    if (source == phi.result || placement.counters.contains(phi.result))
+      continue;
+    std::string value = expressions.of(source).text;
+    if (changed.contains(source)) {
+      const std::string saved = names.take(value + "_before");
+      line(join({"let", saved, "=", std::exchange(value, saved)}, " ") + ";");
     }
+    changed.insert(phi.result);
+    assignments.push_back(expressions.names.at(phi.result) + " = " + value + ";");
+  }
   for (const std::string &assignment : assignments)
     line(assignment);
 }

@@ -7,6 +7,7 @@
 
 #include "Barriers.h"
 #include "Placement.h"
+#include "SPIRV/Queries.h"
 
 namespace spvfit::wgsl {
 
@@ -39,7 +40,7 @@ private:
   const Input &input;
   const BarrierPlan &plan;
   const spirv::Function &function;
-  std::map<Id, const spirv::Block *> blocks;
+  spirv::BlocksByLabel blocks;
   bool isInLockstep;
   Names names;
   Expressions expressions;

@@ -3,6 +3,7 @@
 #include "Placement.h"
 
 #include "Rewrite/Values/Decode.h"
+#include "SPIRV/Queries.h"
 
 namespace spvfit::wgsl {
 namespace {
@@ -15,10 +16,7 @@ constexpr unsigned largestExpression = 6;
 class Placer {
 public:
   Placer(const Input &input, const Expressions &expressions, const spirv::Function &function)
-      : input(input), expressions(expressions) {
-    for (const spirv::Block &block : function.blocks)
-      blocks[block.label] = &block;
-  }
+      : input(input), expressions(expressions), blocks(spirv::blocksOf(function)) {}
 
   Placement run(const spirv::Function &function, const Statements &body) {
     forEachStatement(body, [&](const Statement &statement) {
@@ -41,9 +39,9 @@ private:
 
   template <typename Visit> void forEachSource(const Statement &copy, Visit visit) const {
     for (const Instruction &phi : blocks.at(copy.label)->instructions)
-      for (size_t i = 0; phi.opcode == spv::OpPhi && i < phi.operands.size(); i += 2)
-        if (idAt(phi, i + 1) == copy.other && !placement.counters.contains(phi.result))
-          visit(expressions.sourceOf(idAt(phi, i)));
+      if (const Id value = spirv::incomingValue(phi, copy.other);
+          value && !placement.counters.contains(phi.result))
+        visit(expressions.sourceOf(value));
   }
 
   /// Last first, so that what only unused values use is unused too. Only a phi is used earlier.
@@ -184,7 +182,7 @@ private:
 
   const Input &input;
   const Expressions &expressions;
-  std::map<Id, const spirv::Block *> blocks;
+  spirv::BlocksByLabel blocks;
   IdMap<unsigned> numUses;
   std::set<const Instruction *> written;
   std::set<Id> computed;

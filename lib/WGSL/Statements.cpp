@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Statements.h"
+#include "SPIRV/Queries.h"
 
 namespace spvfit::wgsl {
 namespace {
@@ -26,10 +27,8 @@ void dropLastContinue(Statements &statements, Id label) {
 
 class TreeBuilder {
 public:
-  explicit TreeBuilder(const spirv::Function &function) : function(function) {
-    for (const spirv::Block &block : function.blocks)
-      blocks[block.label] = &block;
-  }
+  explicit TreeBuilder(const spirv::Function &function)
+      : function(function), blocks(spirv::blocksOf(function)) {}
 
   Result<Statements> run() {
     Statements all;
@@ -216,7 +215,7 @@ private:
   }
 
   const spirv::Function &function;
-  std::map<Id, const spirv::Block *> blocks;
+  spirv::BlocksByLabel blocks;
   /// The blocks to which a branch is a break or a continue.
   std::map<Id, Kind> exits;
   std::set<Id> reached;

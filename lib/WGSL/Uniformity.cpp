@@ -5,6 +5,7 @@
 #include "Barriers.h"
 #include "Rewrite/Values/Decode.h"
 #include "Rewrite/WebGpu/Layout.h"
+#include "SPIRV/Queries.h"
 
 namespace spvfit::wgsl {
 namespace {
@@ -17,8 +18,7 @@ public:
       : input(input), functions(functions) {
     for (const spirv::Function &function : input.module.functions) {
       definitions[function.id()] = &function;
-      for (const spirv::Block &block : function.blocks)
-        blocks[block.label] = &block;
+      blocks.merge(spirv::blocksOf(function));
     }
     for (const auto &[function, body] : functions)
       summarize(function);
@@ -158,7 +158,7 @@ private:
   const Input &input;
   const std::map<Id, Statements> &functions;
   std::map<Id, const spirv::Function *> definitions;
-  std::map<Id, const spirv::Block *> blocks;
+  spirv::BlocksByLabel blocks;
   std::set<Id> summarized;
   /// Values, variables, functions, and by their labels the loops that invocations leave apart.
   std::set<Id> varying;

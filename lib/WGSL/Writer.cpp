@@ -8,6 +8,7 @@
 #include "Overrides.h"
 #include "Rewrite/Memory/WorkgroupMemory.h"
 #include "Rewrite/WebGpu/Layout.h"
+#include "SPIRV/Queries.h"
 #include "spvfit/SPIRV/Parse.h"
 
 #include <cmath>
@@ -98,15 +99,8 @@ private:
   }
 
   std::string workgroupSizeOf(Id function) {
-    std::span<const Operand> axes;
-    for (const Instruction &mode : input.module.executionModes)
-      if (idAt(mode, 0) == function)
-        axes = std::span(mode.operands).subspan(2);
-    for (const Instruction &global : input.module.globals)
-      if (input.decoration(global.result, spv::DecorationBuiltIn) == spv::BuiltInWorkgroupSize)
-        axes = global.operands;
     std::vector<std::string> sizes;
-    for (Operand axis : axes)
+    for (Operand axis : spirv::workgroupAxes(input, function))
       sizes.push_back(axis.isId ? constants.of(axis.id()).text : std::to_string(axis.word));
     return join(sizes);
   }
@@ -159,7 +153,7 @@ private:
   }
 
   std::string entryName(size_t entry) const {
-    return spirv::readString(std::span(input.module.entryPoints[entry].operands).subspan(2));
+    return spirv::entryPointName(input.module.entryPoints[entry]);
   }
 
   void warnOfMemory(const spirv::Function &function) {

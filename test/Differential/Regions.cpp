@@ -82,17 +82,17 @@ public:
   }
 
   /// A second binding of a buffer, which sees other types in it if the form allows that.
-  void addTwin(unsigned number) {
-    Region twin = program.regions[number];
-    twin.sharesWith = number;
-    for (Field &field : twin.fields) {
+  void addAlias(unsigned number) {
+    Region alias = program.regions[number];
+    alias.sharesWith = number;
+    for (Field &field : alias.fields) {
       const Type type = storable(maker.anyType());
-      const unsigned unit = unitOf(twin, type);
+      const unsigned unit = unitOf(alias, type);
       if (form != Form::Mlir && bitsOf(type) <= bitsOf(field.type) &&
-          field.offsetBits % unit == 0 && twin.strideBits % unit == 0)
+          field.offsetBits % unit == 0 && alias.strideBits % unit == 0)
         field.type = type;
     }
-    program.regions.insert(find_if_not(program.regions, std::mem_fn(&Region::isArgument)), twin);
+    program.regions.insert(find_if_not(program.regions, std::mem_fn(&Region::isArgument)), alias);
   }
 
 private:
@@ -167,7 +167,7 @@ std::vector<Home> addRegions(Program &program, ArrayRef<Type> variables, Express
     regions.finish(region);
   // WebGPU binds a buffer twice only to be read.
   if (dice.percent(35) && program.target.api() != Api::WebGPU)
-    regions.addTwin(dice.pick(homes).region);
+    regions.addAlias(dice.pick(homes).region);
   program.tableSpace = dice.pick({Private, Private, Workgroup});
   program.hasIntegerTable = dice.percent(25);
 

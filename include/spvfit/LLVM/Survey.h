@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // The LLVM host's part in a report. Legalization passes each instruction's debug
-// location on to all that it becomes, so a location can serve as a receipt: its
-// line is the number of an entry, from 1. A module marked so is fit only for counting.
+// location on to all that it becomes, so a location can name an entry: its
+// line is the entry's number, from 1. A module marked so is fit only for counting.
 
 #ifndef SPVFIT_LLVM_SURVEY_H
 #define SPVFIT_LLVM_SURVEY_H

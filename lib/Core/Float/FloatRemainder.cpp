@@ -3,23 +3,11 @@
 // With x = a * 2^i and y = b * 2^j for whole a and b, and i >= j,
 // fmod(x, y) = (a * 2^(i - j) mod b) * 2^j.
 
-#include "FloatParts.h"
+#include "SoftFloat.h"
 #include "spvfit/Core/FloatRecipes.h"
 
 namespace spvfit {
 namespace {
-
-/// A finite magnitude: a subnormal has the exponent 1, and no leading one.
-struct Scaled {
-  Integer whole;
-  Node exponent;
-};
-
-Scaled scaled(const FloatParts &source) {
-  const Node isSubnormal = equal(source.exponent(), 0);
-  return {select(isSubnormal, source.fraction(), source.significand()),
-          select(isSubnormal, 1, source.exponent())};
-}
 
 /// a * 2^distance mod b, for significands of the format. Each trip shifts as far as there is room.
 Integer shiftedModulo(const Integer &a, Node distance, const Integer &b, Scalar format) {
@@ -54,11 +42,12 @@ Integer shiftedModulo(const Integer &a, Node distance, const Integer &b, Scalar 
 Integer floatRemainder(const Integer &dividend, const Integer &divisor, Scalar format) {
   const FloatParts x(dividend, format);
   const FloatParts y(divisor, format);
-  const Scaled a = scaled(x);
-  const Scaled b = scaled(y);
+  const Unpacked a = unpackPlainly(x);
+  const Unpacked b = unpackPlainly(y);
+  const Integer modulus = resize(b.significand, format.width);
   const Node isByZero = isZero(y.magnitude());
-  const Integer rest = shiftedModulo(a.whole, a.exponent - b.exponent,
-                                     select(isByZero, b.whole.constant(1), b.whole), format);
+  const Integer rest = shiftedModulo(resize(a.significand, format.width), a.exponent - b.exponent,
+                                     select(isByZero, modulus.constant(1), modulus), format);
 
   // The highest one moves up as far as the exponent allows. As the leading one, it adds 1 to that.
   const Node wanted = format.fractionBits() - normalize(rest).highestBit;

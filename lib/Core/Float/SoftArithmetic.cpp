@@ -8,15 +8,6 @@
 namespace spvfit {
 namespace {
 
-/// A finite magnitude as it is stored: a subnormal has the exponent 1 and no leading one.
-Unpacked unpackPlainly(const FloatParts &value) {
-  const Scalar format = value.format;
-  const Node exponent = maximumWord(value.exponent(), 1U);
-  return {resize(value.magnitude() - placedExponent(exponent - 1, format, format.width),
-                 format.fractionBits() + 1),
-          exponent};
-}
-
 Node areFinite(const Lanes &two, Scalar format) {
   return below(
       maximumWord(FloatParts(two[0], format).exponent(), FloatParts(two[1], format).exponent()),

@@ -76,6 +76,14 @@ Integer specialRoot(const Classified &a) {
   return select(a.isNotANumber() | (isNegative(a.bits) & ~a.isZero()), a.nan(), a.bits);
 }
 
+Unpacked unpackPlainly(const FloatParts &value) {
+  const Scalar format = value.format;
+  const Node exponent = maximumWord(value.exponent(), 1U);
+  return {resize(value.magnitude() - placedExponent(exponent - 1, format, format.width),
+                 format.fractionBits() + 1),
+          exponent};
+}
+
 Unpacked normalizeSubnormal(const FloatParts &value) {
   const Scalar format = value.format;
   const Normalized normalized = normalize(value.fraction());

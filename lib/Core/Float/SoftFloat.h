@@ -65,6 +65,9 @@ struct Unpacked {
 
 Unpacked unpack(const FloatParts &value);
 Unpacked normalizeSubnormal(const FloatParts &value);
+/// A finite magnitude as it is stored, in the width of its precision: a subnormal has the exponent
+/// 1 and no leading one.
+Unpacked unpackPlainly(const FloatParts &value);
 
 /// Sets the lowest bit if any bit is shifted out. The amount is below the width, of whole words.
 Integer shiftRightSticky(const Integer &value, Node amount);

@@ -4,6 +4,7 @@
 
 #include "SpirvRoute.h"
 #include "spvfit/LLVM/DeviceCalls.h"
+#include "LLVM/RequiredSize.h"
 
 using namespace llvm;
 
@@ -29,14 +30,9 @@ Status fixWorkgroupSizes(Module &module, const CompileOptions &options) {
           (assignment.split('=').second.getAsInteger(0, length) || length == 0))
         return Diagnostic{"--spec " + assignment.str() +
                           ": a workgroup's size is a positive number"};
-  IRBuilder<> builder(module.getContext());
-  MDNode *axes =
-      MDNode::get(module.getContext(), map_to_vector(size, [&](uint32_t length) -> Metadata * {
-                    return ConstantAsMetadata::get(builder.getInt32(length));
-                  }));
   for (Function &kernel : make_filter_range(module, isKernel))
     if (!kernel.hasMetadata("reqd_work_group_size"))
-      kernel.setMetadata("reqd_work_group_size", axes);
+      requireWorkgroupSize(kernel, size);
   return Success{};
 }
 

@@ -3,6 +3,8 @@
 #include "spvfit/Driver/ShaderInterface.h"
 
 #include "Driver/Compile/SpirvRoute.h"
+#include "SPIRV/FloatFormats.h"
+#include "SPIRV/Queries.h"
 #include "spvfit/SPIRV/Index.h"
 #include "spvfit/SPIRV/Parse.h"
 
@@ -22,11 +24,10 @@ constexpr uint32_t highestBinding = 1023;
 
 /// Such as "u64", if every number in the type is one.
 std::string scalarType(const Index &in, const Instruction &type) {
-  if (type.opcode == spv::OpTypeInt || type.opcode == spv::OpTypeFloat) {
-    const char *integer = type.operands.back().word != 0 ? "i" : "u";
-    return (type.opcode == spv::OpTypeInt ? integer : "f") +
-           std::to_string(type.operands.at(0).word);
-  }
+  if (type.opcode == spv::OpTypeFloat)
+    return spirv::formatOf(type).name();
+  if (type.opcode == spv::OpTypeInt)
+    return (type.operands.at(1).word != 0 ? 'i' : 'u') + std::to_string(type.operands[0].word);
   std::set<std::string> found;
   for (spirv::Operand operand : type.operands)
     if (operand.isId && !in.definition(operand.id()).type && type.opcode != spv::OpTypePointer)
@@ -117,16 +118,7 @@ Result<KernelInfo> readArguments(const Index &in, std::set<uint32_t> &uniformBin
 
 /// A specialization constant counts at its default value.
 Result<WorkgroupSize> readWorkgroupSize(const Index &in, Id function) {
-  std::span<const spirv::Operand> axes;
-  for (const Instruction &mode : in.module.executionModes)
-    if (const uint32_t kind = mode.operands.at(1).word;
-        mode.operands[0].id() == function &&
-        (kind == spv::ExecutionModeLocalSize || kind == spv::ExecutionModeLocalSizeId))
-      axes = std::span(mode.operands).subspan(2);
-  for (const Instruction &global : in.module.globals)
-    if (in.decoration(global.result, spv::DecorationBuiltIn) == uint32_t{spv::BuiltInWorkgroupSize})
-      axes = global.operands;
-
+  const std::span axes = spirv::workgroupAxes(in, function);
   WorkgroupSize size{1, 1, 1};
   for (size_t axis = 0; axis < std::min(axes.size(), size.size()); ++axis) {
     if (axes[axis].isId && in.definition(axes[axis].id()).opcode == spv::OpSpecConstantOp)
@@ -163,7 +155,7 @@ Result<ShaderInterface> read(const Source &source, const Compiled &compiled, con
     const Result<WorkgroupSize> size = readWorkgroupSize(output, entryPoint.operands.at(1).id());
     if (!size)
       return size.error();
-    kernel->name = spirv::readString(std::span(entryPoint.operands).subspan(2));
+    kernel->name = spirv::entryPointName(entryPoint);
     kernel->requiredWorkgroupSize = *size;
     interface.kernels.push_back(*kernel);
   }

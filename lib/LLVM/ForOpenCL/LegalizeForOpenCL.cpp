@@ -183,11 +183,11 @@ Result<Reflection> legalizeForOpenCL(Module &module, const Target &target) {
     return sizes.error();
   if (Status status = prepareFunctions(functions, target); !status)
     return status.error();
-  const FunctionMap twins = declareTwins(functions, target);
+  const FunctionMap replacements = declareReplacements(functions, target);
   for (Function *function : functions)
-    if (Status status = legalizeWithPhysicalPointers(*function, twins, target); !status)
+    if (Status status = legalizeWithPhysicalPointers(*function, replacements, target); !status)
       return status.error();
-  replaceByTwins(module, functions, twins);
+  installReplacements(module, functions, replacements);
 
   if (Status status = adaptToBackEnd(module); !status)
     return status.error();

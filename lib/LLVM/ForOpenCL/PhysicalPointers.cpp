@@ -115,7 +115,7 @@ private:
   }
 
   Result<bool> visitExternalCall(CallInst &call) {
-    const bool isTheCores = twins.contains(call.getCalledFunction()) || deviceCallOf(call) ||
+    const bool isTheCores = replacements.contains(call.getCalledFunction()) || deviceCallOf(call) ||
                             (isa<IntrinsicInst>(call) && !isa<MemCpyInst>(call));
     if (isTheCores)
       return false;
@@ -214,8 +214,9 @@ private:
 
 } // namespace
 
-Status legalizeWithPhysicalPointers(Function &old, const FunctionMap &twins, const Target &target) {
-  return PhysicalLegalizer(old, twins, target).run();
+Status legalizeWithPhysicalPointers(Function &old, const FunctionMap &replacements,
+                                    const Target &target) {
+  return PhysicalLegalizer(old, replacements, target).run();
 }
 
 } // namespace spvfit

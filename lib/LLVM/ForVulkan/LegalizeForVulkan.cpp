@@ -138,10 +138,11 @@ Result<Reflection> legalize(Module &module, const Target &target,
   for (Function *function : *functions)
     poolStoredArrays(*function);
 
-  const FunctionMap twins = declareTwins(*functions, target);
+  const FunctionMap replacements = declareReplacements(*functions, target);
   MemoryLayout memory(module, *functions, target);
   for (Function *function : *functions) {
-    if (Status status = legalizeWithLogicalPointers(*function, twins, target, memory); !status)
+    if (Status status = legalizeWithLogicalPointers(*function, replacements, target, memory);
+        !status)
       return status.error();
     reflection->specializesWorkDimensions |=
         any_of(instructions(*function), [](Instruction &instruction) {
@@ -150,7 +151,7 @@ Result<Reflection> legalize(Module &module, const Target &target,
   }
   for (KernelInfo &kernel : reflection->kernels)
     kernel.maxBufferBytes = bufferLimitOf(*module.getFunction(kernel.name), memory);
-  replaceByTwins(module, *functions, twins);
+  installReplacements(module, *functions, replacements);
   for (KernelInfo &kernel : reflection->kernels)
     noteUnusedBuffers(*module.getFunction(kernel.name), kernel);
   return reflection;

@@ -19,16 +19,16 @@ namespace {
 
 class LogicalLegalizer final : public FunctionLegalizer {
 public:
-  LogicalLegalizer(Function &old, const FunctionMap &twins, const Target &target,
+  LogicalLegalizer(Function &old, const FunctionMap &replacements, const Target &target,
                    MemoryLayout &memory)
-      : FunctionLegalizer(old, twins, target), memory(memory), pointers(memory.pointersOf(old)),
-        hostPointers(findHostPointers(old, pointers)) {}
+      : FunctionLegalizer(old, replacements, target), memory(memory),
+        pointers(memory.pointersOf(old)), hostPointers(findHostPointers(old, pointers)) {}
 
 protected:
   Status bindRoots() override {
     for (Root &root : pointers.roots()) {
       if (const auto *argument = dyn_cast<Argument>(root.object))
-        root.replacement = twin.getArg(argument->getArgNo());
+        root.replacement = replacement.getArg(argument->getArgNo());
       else if (Status status = memory.createReplacement(root, old, builder); !status)
         return status;
       const Integer start = makePointer(graph.word(0), graph.word(root.tag));
@@ -213,9 +213,9 @@ private:
 
 } // namespace
 
-Status legalizeWithLogicalPointers(Function &old, const FunctionMap &twins, const Target &target,
-                                   MemoryLayout &memory) {
-  return LogicalLegalizer(old, twins, target, memory).run();
+Status legalizeWithLogicalPointers(Function &old, const FunctionMap &replacements,
+                                   const Target &target, MemoryLayout &memory) {
+  return LogicalLegalizer(old, replacements, target, memory).run();
 }
 
 } // namespace spvfit

@@ -5,6 +5,7 @@
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Import.h"
 #include "spvfit/LLVM/Passes.h"
+#include "LLVM/RequiredSize.h"
 #include "LLVM/Stages.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -18,15 +19,10 @@ void keepRequiredSize(Function &kernel) {
   const Attribute required = kernel.getFnAttribute("nvvm.reqntid");
   if (!required.isValid())
     return;
-  IRBuilder<> builder(kernel.getContext());
-  SmallVector<Metadata *> sizes;
-  for (StringRef text : split(required.getValueAsString(), ',')) {
-    uint32_t size = 0;
-    text.getAsInteger(10, size);
-    sizes.push_back(ConstantAsMetadata::get(builder.getInt32(size)));
-  }
-  sizes.resize(3, ConstantAsMetadata::get(builder.getInt32(1)));
-  kernel.setMetadata("reqd_work_group_size", MDNode::get(kernel.getContext(), sizes));
+  SmallVector<uint32_t> lengths;
+  for (StringRef text : split(required.getValueAsString(), ','))
+    text.getAsInteger(10, lengths.emplace_back());
+  requireWorkgroupSize(kernel, lengths);
 }
 
 void adoptConventions(Module &module) {

@@ -24,15 +24,17 @@ static bool carriesF32(const PHINode &phi, const Target &target) {
          (any_of(phi.incoming_values(), computes) || any_of(phi.users(), computes));
 }
 
-FunctionLegalizer::FunctionLegalizer(Function &old, const FunctionMap &twins, const Target &target)
-    : old(old), twin(*twins.at(&old)), twins(twins), target(target), layout(old.getDataLayout()),
-      graph(hostWordBits, graphTraitsFor(target)), builder(old.getContext(), TargetFolder(layout)),
-      words(graph, builder), values(target, layout, words) {}
+FunctionLegalizer::FunctionLegalizer(Function &old, const FunctionMap &replacements,
+                                     const Target &target)
+    : old(old), replacement(*replacements.at(&old)), replacements(replacements), target(target),
+      layout(old.getDataLayout()), graph(hostWordBits, graphTraitsFor(target)),
+      builder(old.getContext(), TargetFolder(layout)), words(graph, builder),
+      values(target, layout, words) {}
 
 Status FunctionLegalizer::run() {
   for (BasicBlock &block : old)
-    firstBlocks[&block] = BasicBlock::Create(old.getContext(), block.getName(), &twin);
-  builder.SetInsertPoint(&twin.getEntryBlock());
+    firstBlocks[&block] = BasicBlock::Create(old.getContext(), block.getName(), &replacement);
+  builder.SetInsertPoint(&replacement.getEntryBlock());
   if (Status status = bindRoots(); !status)
     return status;
   bindArguments();
@@ -52,7 +54,7 @@ Status FunctionLegalizer::run() {
 }
 
 void FunctionLegalizer::bindArguments() {
-  Argument *next = twin.arg_begin();
+  Argument *next = replacement.arg_begin();
   for (Argument &argument : old.args()) {
     const bool isRoot = values.isDefined(&argument);
     Parts parts(isRoot ? 1 : partTypes(target, argument.getType(), layout).size());
@@ -88,7 +90,7 @@ Status FunctionLegalizer::visit(Instruction &instruction) {
     return visitTerminator(instruction);
   if (accessedPointer(instruction) != nullptr)
     visitAccess(instruction);
-  else if (call != nullptr && twins.contains(call->getCalledFunction()))
+  else if (call != nullptr && replacements.contains(call->getCalledFunction()))
     visitCall(*call);
   else if (deviceCallOf(instruction) == DeviceCall::Subgroup ||
            deviceCallOf(instruction) == DeviceCall::SubgroupScan)
@@ -122,7 +124,7 @@ void FunctionLegalizer::visitCall(CallInst &call) {
   Parts arguments;
   for (Value *argument : ArrayRef<Use>(call.arg_begin(), call.getFunctionType()->getNumParams()))
     append_range(arguments, argumentFor(argument));
-  Function *callee = twins.at(call.getCalledFunction());
+  Function *callee = replacements.at(call.getCalledFunction());
   CallInst *legal = builder.CreateCall(callee, arguments);
   legal->setCallingConv(callee->getCallingConv());
   legal->setAttributes(callee->getAttributes().removeFnAttributes(call.getContext()));

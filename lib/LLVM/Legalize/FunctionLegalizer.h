@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Writes the legal twin of one function, leaving the original as it is.
+// Writes the legal replacement of one function, leaving the original as it is.
 //
 // Blocks are visited down the dominator tree, so every operand is ready before
 // its use, and a node emitted in one block serves all the blocks below it. What
@@ -20,8 +20,8 @@ namespace spvfit {
 
 class FunctionLegalizer {
 public:
-  /// `twins` has a declaration for this function and for each that it calls.
-  FunctionLegalizer(llvm::Function &old, const FunctionMap &twins, const Target &target);
+  /// `replacements` has a declaration for this function and for each that it calls.
+  FunctionLegalizer(llvm::Function &old, const FunctionMap &replacements, const Target &target);
   virtual ~FunctionLegalizer() = default;
   Status run();
 
@@ -54,8 +54,8 @@ protected:
   Status checkAtomic(const llvm::Instruction &access, const Root &root) const;
 
   llvm::Function &old;
-  llvm::Function &twin;
-  const FunctionMap &twins;
+  llvm::Function &replacement;
+  const FunctionMap &replacements;
   const Target &target;
   const llvm::DataLayout &layout;
 
@@ -105,10 +105,10 @@ private:
 class MemoryLayout;
 
 /// For Vulkan, where a pointer becomes an offset and a tag.
-Status legalizeWithLogicalPointers(llvm::Function &old, const FunctionMap &twins,
+Status legalizeWithLogicalPointers(llvm::Function &old, const FunctionMap &replacements,
                                    const Target &target, MemoryLayout &memory);
 /// For OpenCL, where it stays a pointer.
-Status legalizeWithPhysicalPointers(llvm::Function &old, const FunctionMap &twins,
+Status legalizeWithPhysicalPointers(llvm::Function &old, const FunctionMap &replacements,
                                     const Target &target);
 
 } // namespace spvfit

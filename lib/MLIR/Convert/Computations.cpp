@@ -49,12 +49,12 @@ LogicalResult emulate(const Rewrite &r, const spvfit::Operation &operation) {
   return r.finish(parts);
 }
 
-/// vector.fma has no scalar form, so a last odd lane gets a twin.
+/// vector.fma has no scalar form, so a last odd lane is repeated.
 Value fuseOneLane(Builder &b, ValueRange scalars) {
   auto pair = VectorType::get(2, scalars.front().getType());
-  const Values twins =
+  const Values repeated =
       map_to_vector(scalars, [&](Value scalar) { return b.fromScalars(pair, {scalar, scalar}); });
-  return splitParts(b, b.make("vector.fma", twins, pair)).front();
+  return splitParts(b, b.make("vector.fma", repeated, pair)).front();
 }
 
 LogicalResult cloneByPieces(const Rewrite &r) {

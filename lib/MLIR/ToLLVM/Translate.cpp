@@ -7,6 +7,7 @@
 #include "MLIR/Routines.h"
 #include "MLIR/Stages.h"
 #include "spvfit/LLVM/DeviceCalls.h"
+#include "LLVM/RequiredSize.h"
 
 #include <llvm/IR/Module.h>
 
@@ -124,10 +125,7 @@ void Translator::declare(FunctionOpInterface function) {
   if (!isKernel(function)) {
     declared->setLinkage(llvm::GlobalValue::InternalLinkage);
   } else if (const DenseI32ArrayAttr size = workgroupSizeOf(function)) {
-    SmallVector<llvm::Metadata *> axes(3, llvm::ConstantAsMetadata::get(builder.getInt32(1)));
-    for (auto [axis, length] : zip(axes, size.asArrayRef()))
-      axis = llvm::ConstantAsMetadata::get(builder.getInt32(length));
-    declared->setMetadata("reqd_work_group_size", llvm::MDNode::get(builder.getContext(), axes));
+    requireWorkgroupSize(*declared, size.asArrayRef());
   }
 }
 

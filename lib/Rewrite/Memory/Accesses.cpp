@@ -26,8 +26,8 @@ class RunCollector {
 public:
   RunCollector(const Input &input, Graph &graph) : input(input), graph(graph) {}
 
-  Status add(const Laid &laid, uint32_t offset) {
-    const Type &type = *laid.type;
+  Status add(const StoredType &stored, uint32_t offset) {
+    const Type &type = *stored.type;
     if (type.isNumber() && type.lanes == 0)
       return addScalar(type.scalar, offset);
     const std::optional<uint32_t> count = input.numChildren(type);
@@ -35,7 +35,7 @@ public:
       return Diagnostic{
           "the array's length is not known; freeze it with --spec, or copy element by element"};
     for (uint32_t i = 0; i < *count; ++i) {
-      const Result<ChildLayout> layout = layoutOfChild(input, graph, laid, i);
+      const Result<ChildLayout> layout = layoutOfChild(input, graph, stored, i);
       if (!layout)
         return layout.error();
       if (Status status = add(layout->child, offset + layout->offset + i * layout->stride); !status)
@@ -89,12 +89,12 @@ Status Accesses::visit(const Instruction &access) {
   if (!places.isFlat(pointer, type))
     return retype(access);
   const Place place = places.placeOf(pointer, type);
-  if (!input.isMadeOfNumbers(*place.laid.type))
+  if (!input.isMadeOfNumbers(*place.stored.type))
     return refuse(
         access,
         "its memory must change its layout, and spvfit does not know how this type lies in it");
   RunCollector collector(input, graph);
-  if (const Status status = collector.add(place.laid, 0); !status)
+  if (const Status status = collector.add(place.stored, 0); !status)
     return refuse(access, status.error().message);
 
   std::span rest = std::span(access.operands).subspan(isStore ? 2 : 1);

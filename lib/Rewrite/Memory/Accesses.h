@@ -6,6 +6,7 @@
 #ifndef SPVFIT_LIB_REWRITE_MEMORY_ACCESSES_H
 #define SPVFIT_LIB_REWRITE_MEMORY_ACCESSES_H
 
+#include "CellMemory.h"
 #include "WaitingStores.h"
 
 namespace spvfit::rewriter {

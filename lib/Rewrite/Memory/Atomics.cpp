@@ -2,6 +2,7 @@
 
 #include "Atomics.h"
 
+#include "CellMemory.h"
 #include "Rewrite/Capabilities.h"
 #include "Rewrite/Values/Decode.h"
 
@@ -72,7 +73,7 @@ Status Atomics::visit(const Instruction &atomic) {
       planAccess({width, Sharing::Contended}, memory.address(), width).steps.front().cell;
   if (!target.traits().hasAliasedBindings && type.scalar.isFloat())
     return refuse(atomic, "the target has atomics only on integers");
-  if (place.laid.isPacked || !target.traits().hasAliasedBindings) {
+  if (place.stored.isPacked || !target.traits().hasAliasedBindings) {
     performOnWord(atomic, memory.pointerTo(cell, builder.wordType()));
     return Success{};
   }

@@ -22,13 +22,13 @@ Place Places::placeOf(Id pointer) {
     return found->place;
   }
   Root *root = roots.flatRootOf(pointer);
-  const Laid laid{&input.pointeeOf(pointer), {}, root != nullptr && root->isPacked};
+  const StoredType stored{&input.pointeeOf(pointer), {}, root != nullptr && root->isPacked};
   if (root == nullptr)
-    return {nullptr, laid, values.scalarOf(pointer)};
+    return {nullptr, stored, values.scalarOf(pointer)};
   if (root->variable == pointer)
-    return {root, laid, Integer(graph.word(0)), largestUnitBytes, graph.word(0)};
+    return {root, stored, Integer(graph.word(0)), largestUnitBytes, graph.word(0)};
   const Nodes halves = values.unpack(flatPointerShape, pointer).front().dirtyWords();
-  return {root, laid,      Integer(halves[0]),
+  return {root, stored,    Integer(halves[0]),
           1,    halves[1], input.decoration(pointer, spv::DecorationNonUniform).has_value()};
 }
 
@@ -39,8 +39,8 @@ bool Places::isFlat(Id pointer, const Type &pointee) {
 
 Place Places::placeOf(Id pointer, const Type &pointee) {
   Place place = placeOf(pointer);
-  if (place.laid.type != &pointee)
-    place.laid = {&pointee, {}, place.laid.isPacked};
+  if (place.stored.type != &pointee)
+    place.stored = {&pointee, {}, place.stored.isPacked};
   return place;
 }
 

@@ -51,10 +51,10 @@ void Pointers::advancePacked(Place &place, Id count, const Type &element) {
 }
 
 void Pointers::stepIntoPacked(Place &place, Id index) {
-  const Type &parent = *place.laid.type;
+  const Type &parent = *place.stored.type;
   const uint32_t member = input.constant(index).value_or(0);
   const Type &child = input.type(parent.child(member));
-  place.laid.type = &child;
+  place.stored.type = &child;
   if (!parent.is(spv::OpTypeStruct)) {
     advancePacked(place, index, child);
     return;
@@ -70,15 +70,15 @@ Status Pointers::visitFlatChain(const Instruction &chain, const Chain &parts) {
   if (place.root != nullptr && place.root->descriptors != nullptr && base == place.root->variable) {
     if (!parts.type.isArray())
       return refuse(chain, "it takes an array of descriptors for something else");
-    place.laid = {place.root->descriptors};
+    place.stored = {place.root->descriptors};
   }
   std::span indices = std::span(chain.operands).subspan(parts.firstIndex);
   if (parts.stepsOverElements) {
     const Id steps = idAt(chain, parts.firstIndex);
     const Integer count = values.scalarOf(steps);
-    if (place.laid.isPacked)
-      advancePacked(place, steps, *place.laid.type);
-    else if (place.root != nullptr && place.laid.type == place.root->block)
+    if (place.stored.isPacked)
+      advancePacked(place, steps, *place.stored.type);
+    else if (place.root != nullptr && place.stored.type == place.root->block)
       place.descriptor = place.descriptor + resize(count, 32, Signedness::Signed).lowWord();
     else if (const auto stride =
                  input.decoration(input.typeOf(base).id, spv::DecorationArrayStride))
@@ -88,29 +88,29 @@ Status Pointers::visitFlatChain(const Instruction &chain, const Chain &parts) {
     indices = indices.subspan(1);
   }
   for (Operand index : indices) {
-    if (place.laid.isPacked) {
+    if (place.stored.isPacked) {
       stepIntoPacked(place, index.id());
       continue;
     }
-    if (place.root != nullptr && place.laid.type == place.root->descriptors) {
+    if (place.root != nullptr && place.stored.type == place.root->descriptors) {
       place.descriptor = values.scalarOf(index.id()).lowWord();
       place.isNonUniform |= input.decoration(index.id(), spv::DecorationNonUniform).has_value();
-      place.laid = {place.root->block};
+      place.stored = {place.root->block};
       continue;
     }
     const Result<ChildLayout> layout =
-        layoutOfChild(input, graph, place.laid, input.constant(index.id()).value_or(0));
+        layoutOfChild(input, graph, place.stored, input.constant(index.id()).value_or(0));
     if (!layout)
       return refuse(chain, layout.error().message);
     place = place.after(layout->offset);
     place.advance(indexInDetail(index.id(), layout->stride % 4 == 0 ? 0 : lookBackDepth),
                   layout->stride);
-    place.mayDiverge |= !place.laid.type->isArray() && !input.constant(index.id());
-    place.laid = layout->child;
+    place.mayDiverge |= !place.stored.type->isArray() && !input.constant(index.id());
+    place.stored = layout->child;
   }
   place.isNonUniform |= input.decoration(chain.result, spv::DecorationNonUniform).has_value();
   // Elsewhere a pointer is only an offset, which does not say how a matrix lies.
-  if (place.laid.matrix.isRowMajor && place.laid.type->is(spv::OpTypeVector) &&
+  if (place.stored.matrix.isRowMajor && place.stored.type->is(spv::OpTypeVector) &&
       roots.origins.isPassedOn(chain.result))
     return refuse(chain, "a pointer to a column of a row-major matrix can only be used directly");
   places.definePlace(chain.result, place);
@@ -169,7 +169,7 @@ Status Pointers::visitArrayLength(const Instruction &instruction) {
   if (!places.isFlat(pointer))
     return retype(instruction);
   const Place place = places.placeOf(pointer);
-  const Type &block = isUntyped ? input.type(idAt(instruction, 0)) : *place.laid.type;
+  const Type &block = isUntyped ? input.type(idAt(instruction, 0)) : *place.stored.type;
   const uint32_t member = instruction.operands.back().word;
   const uint32_t offset = input.decoration(block.id, spv::DecorationOffset, member).value_or(0);
   const uint32_t stride =

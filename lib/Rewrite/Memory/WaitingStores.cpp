@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "WaitingStores.h"
+#include "CellMemory.h"
 
 namespace spvfit::rewriter {
 

@@ -8,6 +8,7 @@
 #include "Rewrite/Values/Decode.h"
 #include "Rewrite/WebGpu/Layout.h"
 #include "Roots.h"
+#include "SPIRV/Queries.h"
 
 namespace spvfit::rewriter {
 namespace {
@@ -199,8 +200,7 @@ measureWorkgroupMemory(spirv::Module module, const std::map<uint32_t, uint32_t> 
       else
         plain += alignedTo(extentOf(input, input.pointeeOf(variable)).size, granule);
     }
-    sizes[spirv::readString(std::span(input.module.entryPoints[entry].operands).subspan(2))] =
-        plain + blocks;
+    sizes[spirv::entryPointName(input.module.entryPoints[entry])] = plain + blocks;
   }
   return sizes;
 }

@@ -116,8 +116,8 @@ void listUsedVariables(spirv::Module &module, const std::map<Id, Id> &merged) {
   for (Instruction &entry : module.entryPoints) {
     Operands kept(entry.operands.begin(), entry.operands.begin() + 2);
     for (Operand operand : std::span(entry.operands).subspan(2)) {
-      if (operand.isId && merged.contains(operand.id()))
-        operand = merged.at(operand.id());
+      if (operand.isId)
+        operand = survivorOf(merged, operand.id());
       if (!operand.isId || (isUsed[operand.word] && std::ranges::count(kept, operand) == 0))
         kept.push_back(operand);
     }

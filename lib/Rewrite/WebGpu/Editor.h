@@ -50,6 +50,12 @@ private:
 Status checkFeatures(Editor &editor);
 
 /// Makes push constants a buffer, leaves one variable on each binding, and checks the limits.
+/// The variable itself, unless it was merged into another.
+inline Id survivorOf(const std::map<Id, Id> &merged, Id variable) {
+  const auto found = merged.find(variable);
+  return found != merged.end() ? found->second : variable;
+}
+
 /// Adds to `merged` the variables that go, each with the one that stays.
 Result<WebGpuInterface> fitInterface(Editor &editor, std::map<Id, Id> &merged);
 

@@ -4,6 +4,7 @@
 
 #include "Editor.h"
 #include "Rewrite/Values/Decode.h"
+#include "SPIRV/Queries.h"
 
 namespace spvfit::rewriter::webgpu {
 namespace {
@@ -100,13 +101,11 @@ const char *whatIsLacking(const Input &input, const Instruction &instruction) {
 
 /// Whether a branch within the switch that ends `start` goes to the end of a loop around it.
 bool leavesLoop(const spirv::Function &function, const spirv::Block &start) {
-  std::map<Id, const spirv::Block *> blocks;
+  const spirv::BlocksByLabel blocks = spirv::blocksOf(function);
   std::map<Id, const Instruction *> loops;
-  for (const spirv::Block &block : function.blocks) {
-    blocks[block.label] = &block;
+  for (const spirv::Block &block : function.blocks)
     if (block.instructions.size() > 1 && block.instructions.end()[-2].opcode == spv::OpLoopMerge)
       loops[block.label] = &block.instructions.end()[-2];
-  }
   // An inner loop can only be left by its own merge block, so the walk steps over it.
   std::set<Id> outerMerges;
   std::set<Id> seen{idAt(start.instructions.end()[-2], 0)};
@@ -134,7 +133,7 @@ bool leavesLoop(const spirv::Function &function, const spirv::Block &start) {
 
 Status checkEntryPoints(const spirv::Module &module) {
   for (const Instruction &entry : module.entryPoints) {
-    const std::string name = "'" + spirv::readString(std::span(entry.operands).subspan(2)) + "'";
+    const std::string name = "'" + spirv::entryPointName(entry) + "'";
     if (wordAt(entry, 0) != spv::ExecutionModelGLCompute)
       return Diagnostic{name + " is not a compute shader, and spvfit writes no other for WebGPU"};
     for (const Instruction &mode : module.executionModes)

@@ -5,6 +5,7 @@
 #include "Editor.h"
 #include "Rewrite/Memory/Roots.h"
 #include "Rewrite/Values/Decode.h"
+#include "SPIRV/Queries.h"
 
 namespace spvfit::rewriter::webgpu {
 namespace {
@@ -99,14 +100,10 @@ Status fitWorkgroupSize(Editor &editor, const Instruction &entry, const std::str
   const Input &input = editor.input;
   Instructions &modes = editor.module.executionModes;
   auto mode = std::ranges::find(modes, idAt(entry, 1), [](auto &one) { return idAt(one, 0); });
-  Operands axes;
-  if (mode != modes.end())
-    axes = Operands(mode->operands.begin() + 2, mode->operands.end());
-  else
+  if (mode == modes.end())
     mode = modes.insert(mode, {spv::OpExecutionMode, {}, {}, {}});
-  for (const Instruction &global : input.module.globals)
-    if (input.decoration(global.result, spv::DecorationBuiltIn) == spv::BuiltInWorkgroupSize)
-      axes = global.operands;
+  const std::span given = spirv::workgroupAxes(input, idAt(entry, 1));
+  const Operands axes(given.begin(), given.end());
 
   Operands sizes{idAt(entry, 1), spv::ExecutionModeLocalSize};
   uint64_t invocations = 1;
@@ -173,7 +170,7 @@ Result<WebGpuInterface> fitInterface(Editor &editor, std::map<Id, Id> &merged) {
   for (const Instruction &entry : input.module.entryPoints) {
     std::map<std::pair<uint32_t, uint32_t>, BufferBinding::Type> types;
     for (const auto &[used, entries] : users) {
-      const Id variable = merged.contains(used) ? merged.at(used) : used;
+      const Id variable = survivorOf(merged, used);
       using enum BufferBinding::Type;
       const auto storage = written.contains(variable) ? Storage : ReadOnlyStorage;
       if (isBuffer(input, variable) && entries.contains(interface.entryPoints.size()))
@@ -182,7 +179,7 @@ Result<WebGpuInterface> fitInterface(Editor &editor, std::map<Id, Id> &merged) {
             isUniformBuffer(input, variable) ? Uniform : storage;
     }
     WebGpuEntryPoint &described = interface.entryPoints.emplace_back();
-    described.name = spirv::readString(std::span(entry.operands).subspan(2));
+    described.name = spirv::entryPointName(entry);
     for (const auto &[place, type] : types)
       described.buffers.push_back({place.first, place.second, type});
     if (Status status = checkBuffers(described, editor.target); !status)

@@ -21,7 +21,7 @@ bool isInWorkgroup(const Input &input, Id pointer) {
 Synchronization::Synchronization(Editor &editor, const std::map<Id, Id> &merged)
     : editor(editor), input(editor.input), merged(merged) {
   for (Id variable : findAtomicVariables(input, editor.origins))
-    atomicVariables.insert(merged.contains(variable) ? merged.at(variable) : variable);
+    atomicVariables.insert(survivorOf(merged, variable));
   for (const spirv::Function &function : input.module.functions)
     forEachInBody(function, [&](const Instruction &instruction) {
       if (instruction.opcode == spv::OpMemoryBarrier)
@@ -34,7 +34,7 @@ Synchronization::Synchronization(Editor &editor, const std::map<Id, Id> &merged)
 
 bool Synchronization::isAtomicMemory(Id pointer) const {
   return std::ranges::any_of(editor.origins.of(pointer), [&](Id variable) {
-    return atomicVariables.contains(merged.contains(variable) ? merged.at(variable) : variable);
+    return atomicVariables.contains(survivorOf(merged, variable));
   });
 }
 
@@ -104,7 +104,7 @@ Status Synchronization::retryExtremum(const Instruction &atomic) {
   editor.block = &helper.blocks[0].instructions;
   const Id value = path.back().id();
   path.pop_back();
-  path.insert(path.begin(), merged.contains(base) ? merged.at(base) : base);
+  path.insert(path.begin(), survivorOf(merged, base));
   const Id pointer = editor.emit(spv::OpAccessChain, input.typeOf(idAt(atomic, 0)).id, path);
   const Id scope = idAt(atomic, 1);
   const Id relaxed = builder.word(0);

@@ -41,7 +41,7 @@ AttributeSet keptAttributes(const Argument &argument, const Target &target) {
   return AttributeSet::get(context, attributes);
 }
 
-Function *declareTwin(Function &old, const Target &target) {
+Function *declareReplacement(Function &old, const Target &target) {
   const DataLayout &layout = old.getDataLayout();
   SmallVector<Type *> parameters;
   SmallVector<AttributeSet> attributes;
@@ -56,13 +56,13 @@ Function *declareTwin(Function &old, const Target &target) {
     }
   }
   Type *result = returnTypeFor(old.getContext(), partTypes(target, old.getReturnType(), layout));
-  Function *twin = declareBeside(old, FunctionType::get(result, parameters, false));
-  twin->copyMetadata(&old, 0);
+  Function *replacement = declareBeside(old, FunctionType::get(result, parameters, false));
+  replacement->copyMetadata(&old, 0);
   const AttributeList before = old.getAttributes();
-  twin->setAttributes(AttributeList::get(
+  replacement->setAttributes(AttributeList::get(
       old.getContext(), before.getFnAttrs(),
       isLegal(target, old.getReturnType()) ? before.getRetAttrs() : AttributeSet(), attributes));
-  return twin;
+  return replacement;
 }
 
 /// SPIR-V has no such instruction, and no poison.
@@ -96,19 +96,20 @@ Status prepareFunctions(ArrayRef<Function *> functions, const Target &target) {
   return Success{};
 }
 
-FunctionMap declareTwins(ArrayRef<Function *> functions, const Target &target) {
-  FunctionMap twins;
+FunctionMap declareReplacements(ArrayRef<Function *> functions, const Target &target) {
+  FunctionMap replacements;
   for (Function *function : functions)
-    twins[function] = declareTwin(*function, target);
-  return twins;
+    replacements[function] = declareReplacement(*function, target);
+  return replacements;
 }
 
-void replaceByTwins(Module &module, ArrayRef<Function *> functions, const FunctionMap &twins) {
+void installReplacements(Module &module, ArrayRef<Function *> functions,
+                         const FunctionMap &replacements) {
   for (Function *function : functions)
     function->dropAllReferences();
   for (Function *function : functions) {
-    twins.at(function)->takeName(function);
-    function->replaceAllUsesWith(twins.at(function));
+    replacements.at(function)->takeName(function);
+    function->replaceAllUsesWith(replacements.at(function));
     function->eraseFromParent();
   }
   // It describes a C library, and holds the last i64.
