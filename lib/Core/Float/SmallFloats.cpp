@@ -47,21 +47,14 @@ Node unpackHalf(Node word, bool isHigh) {
   return word.graph().create(Opcode::UnpackHalf, word, word.constant(isHigh ? 1 : 0));
 }
 
-/// The device may flush subnormals. So each gets the lowest exponent bit, which adds 2^-14, and
-/// that is taken off again in f32. The masks serve both halves of the word.
-Nodes widenBothHalves(const Nodes &parameters) {
-  const Node word = parameters[0];
-  const Node magnitudes = word & 0x7FFF7FFF;
-  // Each sum carries into the top bit of a half: if it is not zero, and if it is 2^-14 or more.
-  const Node subnormals = ((magnitudes + 0x7FFF7FFF) ^ (magnitudes + 0x7C007C00)) & 0x80008000;
-  const Node lowestExponents = subnormals >> 5;
-  const Node raised = word | lowestExponents;
-  // Where nothing was added this is -0, which changes no number.
-  const Node negatedExcess = (0x80008000 ^ (word & subnormals)) | lowestExponents;
-  Nodes results;
-  for (const bool isHigh : {false, true})
-    results.push_back(roundedAdd(unpackHalf(raised, isHigh), unpackHalf(negatedExcess, isHigh)));
-  return results;
+/// The device may flush subnormals. Put in the fraction of 0.5, the magnitude counts units of
+/// 2^-24: that is a subnormal's value, and no more than any other number's.
+Node widenLowHalf(Node word) {
+  const Node offset = (word & 0x7FFF) | powerOfTwo(word, -1);
+  const Node subnormal = roundedAdd(offset, floatConstant(word, -0.5F));
+  const Node unpacked = unpackHalf(offset, false);
+  // Signed, since rounding down makes the difference -0.
+  return select(lessSigned(unpacked, subnormal), subnormal, unpacked) | (word << 16 & signBit);
 }
 
 /// Keeps every bit of a NaN.
@@ -165,8 +158,7 @@ Node widenExactly(const Integer &value, Scalar format) {
                : narrowExactly(value.wide.bits, format, Origin::Anything).wide.bits;
   if (!packsHalves(value.graph(), format))
     return widenBits(value, format);
-  const auto [word, isHigh] = sourceOfHalf(value);
-  return value.graph().call("widen.f16x2", {word}, widenBothHalves)[isHigh ? 1 : 0];
+  return callOnWord("unpack.f16", value.dirtyWords().front(), widenLowHalf);
 }
 
 Integer narrowExactly(Node wide, Scalar format, Origin origin) {
