@@ -40,11 +40,14 @@ public:
     const std::string spelled = "-" + name.str();
     if (is_contained(harmless, name))
       return true;
-    if (std::ranges::count(openCLBuildFlags, spelled, &BuildFlag::name) != 0)
-      return options.buildFlags.push_back(spelled), value.empty();
-    if (bool *state = switchNamed(name))
-      return *state = value != "0" && value != "false",
-             is_contained<StringRef>({"", "0", "1", "false", "true"}, value);
+    if (std::ranges::count(openCLBuildFlags, spelled, &BuildFlag::name) != 0) {
+      options.buildFlags.push_back(spelled);
+      return value.empty();
+    }
+    if (bool *state = switchNamed(name)) {
+      *state = value != "0" && value != "false";
+      return is_contained<StringRef>({"", "0", "1", "false", "true"}, value);
+    }
     if (const std::optional<spv::ExecutionMode> mode = floatModeNamed(name))
       return takeFloatMode(*mode, value);
     if (is_contained(withValue, name))
@@ -130,13 +133,18 @@ private:
 
   Result<bool> takeSetting(StringRef name, StringRef value) {
     CompileOptions &options = flags.options;
-    if (name == "cl-std")
-      return options.openCLStandard = value.upper(),
-             is_contained(openCLStandards, options.openCLStandard);
-    if (name == "output-format")
-      return flags.writesBitcode = value == "bc", value == "bc" || value == "spv";
-    if (name == "arch")
-      return options.indexWidth = value == "spir64" ? 64 : 32, value == "spir" || value == "spir64";
+    if (name == "cl-std") {
+      options.openCLStandard = value.upper();
+      return is_contained(openCLStandards, options.openCLStandard);
+    }
+    if (name == "output-format") {
+      flags.writesBitcode = value == "bc";
+      return value == "bc" || value == "spv";
+    }
+    if (name == "arch") {
+      options.indexWidth = value == "spir64" ? 64 : 32;
+      return value == "spir" || value == "spir64";
+    }
     if (name == "max-pushconstant-size")
       return to_integer(value, pushConstantBytes, 10);
     if (name == "spv-version") {
@@ -151,7 +159,9 @@ private:
     }
     if (name == "floats") {
       const Result<Floats> kind = parseFloats(value);
-      return floats = kind ? *kind : floats, static_cast<bool>(kind);
+      if (kind)
+        floats = *kind;
+      return static_cast<bool>(kind);
     }
     if (name == "enable-feature-macros")
       options.announcesSubgroups = is_contained(itemsOf(value), "__opencl_c_subgroups");
