@@ -42,7 +42,7 @@ config.environment["VK_LAYER_PATH" if sdk else "VK_ADD_LAYER_PATH"] = os.pathsep
 pocl = os.path.join(parameters["build"], "external", "pocl", "etc", "OpenCL", "vendors")
 config.environment["OCL_ICD_VENDORS"] = pocl
 config.environment["POCL_CACHE_DIR"] = os.path.join(config.test_exec_root, "pocl-cache")
-for package in "pocl", "llama", "mesa", "zig", "dawn", "wgpu":
+for package in "pocl", "llama", "mesa", "zig", "rust", "dawn", "wgpu":
     if os.path.isdir(os.path.join(parameters["build"], "external", package)):
         config.available_features.add(package)
     elif os.environ.get("CI"):

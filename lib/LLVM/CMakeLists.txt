@@ -31,6 +31,7 @@ add_spvfit_library(LLVM
     Import/AddressSpaces.cpp
     Import/GpuIntrinsics.cpp
     Import/OtherGpu.cpp
+    Import/RustPanics.cpp
     Import/Traps.cpp
     Legalize/Accesses.cpp
     Legalize/Computations.cpp

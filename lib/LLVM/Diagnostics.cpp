@@ -60,6 +60,9 @@ std::string typeName(const Type &type) {
 }
 
 std::string sourceName(const Function &function) {
+  // SYCL names a kernel as it would a type's description, and that is the name to ask for.
+  if (function.getName().starts_with("_ZTS"))
+    return function.getName().str();
   const std::string name = demangle(function.getName());
   return name.substr(0, name.find('('));
 }

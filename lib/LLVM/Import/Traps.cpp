@@ -3,6 +3,7 @@
 // A compute shader has no instruction that ends an invocation, other than its kernel's return. So a
 // trap sets a private flag and returns, and each caller that sees the flag returns too.
 
+#include "RustPanics.h"
 #include "spvfit/LLVM/DeviceCalls.h"
 #include "spvfit/LLVM/Diagnostics.h"
 #include "spvfit/LLVM/Import.h"
@@ -19,13 +20,9 @@ namespace spvfit {
 namespace {
 
 bool isTrap(const Function &function) {
-  const StringRef name = function.getName();
-  // rustc leaves its panics in the library 'core', and CUDA its assertion in the driver.
-  const bool isPanic =
-      function.doesNotReturn() &&
-      (name.starts_with("_ZN4core") || (name.starts_with("_R") && name.contains("_4core")));
   return function.isDeclaration() &&
-         (isPanic || name == "__assertfail" ||
+         (isRustPanic(function) ||
+          is_contained<StringRef>({"__assertfail", "__assert_fail"}, function.getName()) ||
           is_contained({Intrinsic::trap, Intrinsic::ubsantrap}, function.getIntrinsicID()));
 }
 
@@ -66,6 +63,7 @@ void stopAt(Instruction &first, GlobalVariable &hasStopped) {
 } // namespace
 
 Status lowerTraps(Module &module) {
+  dropRustPanicMessages(module);
   SetVector<Function *> stopping;
   for (Function &function : make_filter_range(module, isTrap))
     stopping.insert(&function);

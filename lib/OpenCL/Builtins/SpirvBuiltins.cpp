@@ -5,6 +5,7 @@
 #include "SpirvBuiltins.h"
 
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Analysis/ValueTracking.h>
 
 using namespace llvm;
 
@@ -95,6 +96,23 @@ Value *lowerRelation(BuiltinCall &c, StringRef name) {
   return function.empty() ? nullptr : forwardAs(c, function, "");
 }
 
+/// The explicit cast gives null for a pointer into another space. On Vulkan that must be known
+/// here.
+Value *castFromGeneric(BuiltinCall &c, bool isExplicit) {
+  if (c.target.traits().hasOpenCLBuiltins || !c.has("pp*"))
+    return nullptr;
+  const unsigned wanted = c.resultType()->getPointerAddressSpace();
+  SmallVector<const Value *> objects;
+  getUnderlyingObjects(c.raw(0), objects);
+  const auto spaces = map_to_vector(
+      objects, [](const Value *object) { return object->getType()->getPointerAddressSpace(); });
+  if (!isExplicit || (all_equal(spaces) && is_contained(spaces, wanted)))
+    return c.CreateAddrSpaceCast(c.raw(0), c.resultType());
+  return is_contained(spaces, wanted) || is_contained(spaces, GenericSpace)
+             ? nullptr
+             : Constant::getNullValue(c.resultType());
+}
+
 } // namespace
 
 Value *forward(BuiltinCall &c, const Twine &name, StringRef parameters, ArrayRef<Value *> arguments,
@@ -131,6 +149,8 @@ Value *lowerSpirvBuiltin(BuiltinCall &call) {
     return lowerExtended(call, name);
   if (name == "Dot" || name == "BitCount")
     return forwardAs(call, name == "Dot" ? "dot" : "popcount", call.parameters);
+  if (name.starts_with("GenericCastToPtr"))
+    return castFromGeneric(call, name.contains("Explicit"));
   if (name == "BitReverse" && call.has("II"))
     return call.unary(Intrinsic::bitreverse, call.raw(0));
   if (Value *value = lowerConversion(call, name, suffixes))

@@ -4,8 +4,10 @@
 // the instruction that they name.
 
 #include "OpenCL/BackEnd/Library.h"
+#include "Reduction.h"
 #include "SPIRV/Atomics.h"
 #include "SpirvBuiltins.h"
+#include "LLVM/Types.h"
 
 #include <llvm/ADT/StringSwitch.h>
 
@@ -21,7 +23,18 @@ Value *lowerQuery(BuiltinCall &c, StringRef name) {
   if (axis.size() == 1 && StringRef("xyz").contains(axis))
     arguments.push_back(c.getInt32(axis.front() - 'x'));
   const StringRef function = queryOfVariable(variable);
-  return function.empty() ? nullptr : forward(c, function, "", arguments, c.resultType());
+  if (function.empty())
+    return nullptr;
+  if (!c.target.traits().hasOpenCLBuiltins)
+    return forward(c, function, "", arguments, c.resultType());
+  auto *type = FunctionType::get(c.resultType(),
+                                 map_to_vector(arguments, std::mem_fn(&Value::getType)), false);
+  FunctionCallee query = c.call.getModule()->getOrInsertFunction(
+      mangleBuiltin("__spirv_BuiltIn" + variable.str(), arguments.empty() ? "v" : "i"), type);
+  CallInst *call = c.CreateCall(query, arguments);
+  if (const auto *declared = dyn_cast<Function>(query.getCallee()))
+    call->setCallingConv(declared->getCallingConv());
+  return call;
 }
 
 /// A load from the variable has become one call for each word.
@@ -65,8 +78,11 @@ Value *lowerAtomic(BuiltinCall &c, StringRef name) {
   if (name.starts_with("CompareExchange") && c.has("JpuuuJJ"))
     return c.CreateExtractValue(
         c.CreateAtomicCmpXchg(c.raw(0), c.raw(5), c.raw(4), MaybeAlign(), ordering, ordering), 0);
-  if (name == "FAddEXT" && c.has("FpuuF") && !c.resultType()->isVectorTy())
-    return c.CreateAtomicRMW(AtomicRMWInst::FAdd, c.raw(0), c.raw(3), MaybeAlign(), ordering);
+  for (auto [spelled, update] : {std::pair("FAddEXT", AtomicRMWInst::FAdd),
+                                 {"FMinEXT", AtomicRMWInst::FMin},
+                                 {"FMaxEXT", AtomicRMWInst::FMax}})
+    if (name == spelled && c.has("FpuuF") && !c.resultType()->isVectorTy())
+      return c.CreateAtomicRMW(update, c.raw(0), c.raw(3), MaybeAlign(), ordering);
 
   const StringRef operation = StringSwitch<StringRef>(name)
                                   .Case("Load", "load")
@@ -120,7 +136,9 @@ Value *lowerGroup(BuiltinCall &c, StringRef name) {
   const StringRef group = c.call.arg_empty() ? "" : groupOf(c.raw(0));
   if (group.empty() || (isNonUniform && group != "sub_group_"))
     return nullptr;
-  const std::string prefix = (group + (isNonUniform ? "non_uniform_" : "")).str();
+  // A subgroup has the reductions of this extension among those for any set of lanes.
+  const bool isExtension = name.consume_back("KHR") && group == "sub_group_";
+  const std::string prefix = (group + (isNonUniform || isExtension ? "non_uniform_" : "")).str();
   const std::string function =
       StringSwitch<std::string>(name)
           .Cases({"All", "Any", "Broadcast"}, prefix + name.lower())
@@ -136,13 +154,41 @@ Value *lowerGroup(BuiltinCall &c, StringRef name) {
           .Case("ShuffleXor", "sub_group_shuffle_xor")
           .Case("ShuffleUp", "sub_group_shuffle_up")
           .Case("ShuffleDown", "sub_group_shuffle_down")
-          .Case("RotateKHR",
+          .Case("Rotate",
                 c.call.arg_size() == 4 ? "sub_group_clustered_rotate" : "sub_group_rotate")
           .Default("");
-  return function.empty()
-             ? lowerReduction(c, prefix, name)
-             : forward(c, function, asSigned, SmallVector<Value *>(drop_begin(c.call.args())),
-                       c.resultType());
+  if (function.empty())
+    return lowerReduction(c, prefix, name);
+  SmallVector<Value *> operands(drop_begin(c.call.args()));
+  // OpenCL C has one argument for each axis of the source.
+  if (name == "Broadcast" && operands.size() == 2 && isa<FixedVectorType>(operands[1]->getType())) {
+    Value *source = operands.pop_back_val();
+    for (unsigned axis = 0; axis < laneCount(source->getType()); ++axis)
+      operands.push_back(c.CreateExtractElement(source, axis));
+  }
+  return forward(c, function, asSigned, operands, c.resultType());
+}
+
+/// Up and Down read from two values that lie end to end, each as long as the subgroup.
+Value *lowerIntelShuffle(BuiltinCall &c, StringRef kind) {
+  if (kind.empty() || kind == "Xor")
+    return forward(c, kind.empty() ? "sub_group_shuffle" : "sub_group_shuffle_xor", asSigned,
+                   SmallVector<Value *>(c.call.args()), c.resultType());
+  if ((kind != "Up" && kind != "Down") || !c.has("TTTu"))
+    return nullptr;
+  auto query = [&](spv::BuiltIn which) {
+    return createDeviceCall(c, DeviceCall::SubgroupQuery, c.getInt32Ty(), c.getInt32(which));
+  };
+  Value *size = query(spv::BuiltInSubgroupSize);
+  Value *distance = kind == "Up" ? c.CreateSub(size, c.raw(2)) : c.raw(2);
+  Value *position = c.CreateAdd(query(spv::BuiltInSubgroupLocalInvocationId), distance);
+  Value *isInFirst = c.CreateICmpULT(position, size);
+  Value *lane = c.CreateSelect(isInFirst, position, c.CreateSub(position, size));
+  auto from = [&](Value *value) {
+    return forward(c, "sub_group_shuffle", asSigned, {value, lane}, c.resultType());
+  };
+  Value *first = from(c.raw(0));
+  return c.CreateSelect(isInFirst, first, c.raw(1) == c.raw(0) ? first : from(c.raw(1)));
 }
 
 Value *lowerCopy(BuiltinCall &c) {
@@ -155,7 +201,10 @@ Value *lowerCopy(BuiltinCall &c) {
 } // namespace
 
 Value *lowerSpirvGroupBuiltin(BuiltinCall &c, StringRef name) {
-  name.consume_front("BuiltIn");
+  // The writer for OpenCL knows a query only by the name of its variable.
+  if (!name.consume_front("BuiltIn"))
+    if (Value *value = lowerQuery(c, name))
+      return value;
   if (name == "GroupAsyncCopy")
     return lowerCopy(c);
   if (name == "GroupWaitEvents" && c.has("vuup") && isScope(c.raw(0), spv::ScopeWorkgroup))
@@ -163,8 +212,12 @@ Value *lowerSpirvGroupBuiltin(BuiltinCall &c, StringRef name) {
   if (StringRef mask = name;
       mask.consume_front("Subgroup") && (mask.consume_back("Mask") || mask.consume_back("MaskKHR")))
     return lowerLaneMask(c, mask);
-  // No version of OpenCL has the rotation as an instruction.
-  if (c.target.traits().hasOpenCLBuiltins && name != "GroupNonUniformRotateKHR")
+  if (name.consume_back("INTEL"))
+    return name.consume_front("SubgroupShuffle") ? lowerIntelShuffle(c, name) : nullptr;
+  // OpenCL has no instruction of an extension, and none for a type that the device lacks.
+  const bool isExtension = name.ends_with("KHR") || name.ends_with("EXT");
+  if (c.target.traits().hasOpenCLBuiltins && !isExtension &&
+      (!name.starts_with("Group") || hasGroupFunctionsFor(c)))
     return nullptr;
   if (name.consume_front("Atomic"))
     return lowerAtomic(c, name);
@@ -174,9 +227,6 @@ Value *lowerSpirvGroupBuiltin(BuiltinCall &c, StringRef name) {
     return lowerBarrier(c);
   if (name == "MemoryBarrier" && c.has("vuu"))
     return c.CreateFence(AtomicOrdering::AcquireRelease);
-  if (name == "SubgroupShuffleINTEL" || name == "SubgroupShuffleXorINTEL")
-    return forward(c, name.contains("Xor") ? "sub_group_shuffle_xor" : "sub_group_shuffle",
-                   asSigned, SmallVector<Value *>(c.call.args()), c.resultType());
   return lowerQuery(c, name);
 }
 

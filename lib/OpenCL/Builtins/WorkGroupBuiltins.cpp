@@ -76,7 +76,6 @@ private:
   Type *type;
 };
 
-/// Null for a reduction that work-groups lack.
 Constant *identityOf(spv::Op opcode, Type *type) {
   using namespace spv;
   const unsigned width = type->getScalarSizeInBits();
@@ -84,18 +83,22 @@ Constant *identityOf(spv::Op opcode, Type *type) {
   case OpGroupNonUniformIAdd:
   case OpGroupNonUniformFAdd:
   case OpGroupNonUniformUMax:
+  case OpGroupNonUniformBitwiseOr:
+  case OpGroupNonUniformBitwiseXor:
     return Constant::getNullValue(type);
+  case OpGroupNonUniformIMul:
+    return ConstantInt::get(type, 1);
+  case OpGroupNonUniformFMul:
+    return ConstantFP::get(type, 1);
+  case OpGroupNonUniformBitwiseAnd:
   case OpGroupNonUniformUMin:
     return Constant::getAllOnesValue(type);
   case OpGroupNonUniformSMin:
     return ConstantInt::get(type, APInt::getSignedMaxValue(width));
   case OpGroupNonUniformSMax:
     return ConstantInt::get(type, APInt::getSignedMinValue(width));
-  case OpGroupNonUniformFMin:
-  case OpGroupNonUniformFMax:
-    return ConstantFP::getInfinity(type, /*Negative=*/opcode == OpGroupNonUniformFMax);
   default:
-    return nullptr;
+    return ConstantFP::getInfinity(type, /*Negative=*/opcode == OpGroupNonUniformFMax);
   }
 }
 
@@ -174,14 +177,20 @@ constexpr auto rows = std::to_array<BuiltinRow>({
 
 Value *lowerWorkGroupBuiltin(BuiltinCall &call) {
   StringRef name = call.name;
-  if (!name.consume_front("work_group_") || hasGroupFunctionsFor(call))
+  if (!name.consume_front("work_group_"))
+    return nullptr;
+  // OpenCL has products, and bitwise and logical reductions, only by an extension.
+  const bool isExtension =
+      is_contained<StringRef>({"mul", "and", "or", "xor"}, name.rsplit('_').second);
+  if (!isExtension && hasGroupFunctionsFor(call))
     return nullptr;
   const std::optional<Reduction> reduction = parseReduction(call, name);
   if (!reduction || !call.has("SS"))
     return lowerByTable(call, rows, name);
-  return identityOf(reduction->opcode, call.resultType()) != nullptr
-             ? scan(call, call.raw(0), reduction->extent, reduction->opcode)
-             : nullptr;
+  if (!reduction->isLogical)
+    return scan(call, call.raw(0), reduction->extent, reduction->opcode);
+  Value *flag = call.CreateZExt(call.CreateIsNotNull(call.raw(0)), call.resultType());
+  return call.CreateAnd(scan(call, flag, reduction->extent, reduction->opcode), 1);
 }
 
 } // namespace spvfit

@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""Runs a kernel of wide.cu or wide.zig, and compares its buffer with Python's arithmetic.
+"""Runs a kernel of wide.cu, wide.zig or wide.rs, and compares its buffer with Python's arithmetic.
 
     expect.py MODULE KERNEL [SPVFIT_RUN_FLAGS...]
 """
 
+import math
 import subprocess
 import sys
 
@@ -46,12 +47,17 @@ def mix(i, x):
     return (x**3 >> 100) ^ -((x << 45 % 32) // 7)
 
 
+def square(i, x):
+    return x * x % (10**18 + 3) ^ math.isqrt(x)
+
+
 def guarded(i, x):
     return x if x % 8 > 3 else (2, 3, 5, 7)[x % 8]
 
 
 expected, more = {"wide": (wide, ["u64:1000003,11"]), "lanes": (lanes, []), "mix": (mix, ["45"]),
-                  "guarded": (guarded, []), "votes": (votes, []), "counts": (counts, [])}[kernel]
+                  "guarded": (guarded, []), "votes": (votes, []), "counts": (counts, []),
+                  "square": (square, [])}[kernel]
 printed = subprocess.run(
     ["spvfit", "run", module, "--kernel", kernel, "--global", str(len(given)), "--local",
      str(GROUP), "-a", "u64:" + ",".join(map(str, given)), *(f"--arg={each}" for each in more),
