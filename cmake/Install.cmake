@@ -79,7 +79,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "Rewrites GPU kernels to use only the integer widths and vector lengths\nthat a device has, with the same results and the same buffers.")
+    "Rewrites GPU kernels to use only the integers, floats and vectors\nthat a device has, with the same results and the same buffers.")
   if(SPVFIT_RUNTIME_ONLY)
     set(CPACK_PACKAGE_NAME spvfit-runtime)
     set(CPACK_DEBIAN_PACKAGE_CONFLICTS spvfit)

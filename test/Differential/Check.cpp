@@ -9,8 +9,6 @@
 
 #include <llvm/Support/FormatVariadic.h>
 
-#include <vulkan/vulkan_core.h>
-
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -185,13 +183,6 @@ Result<std::vector<Bytes>> runOnLavapipe(Program program) {
 }
 
 } // namespace
-
-void loadDrivers() {
-  VkInstanceCreateInfo info{};
-  info.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO;
-  static VkInstance kept = nullptr;
-  vkCreateInstance(&info, nullptr, &kept);
-}
 
 Verdict check(const Program &program, const CheckOptions &options) {
   auto attempt = [](const Program &variant, const CheckOptions &how) {

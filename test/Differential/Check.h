@@ -36,9 +36,6 @@ struct Verdict {
   std::string detail = {};
 };
 
-/// Loads the Vulkan drivers once, for every child to come.
-void loadDrivers();
-
 struct CheckOptions {
   /// Flips one bit of the result, to show that the comparison can fail.
   bool spoils = false;

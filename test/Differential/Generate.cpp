@@ -293,6 +293,8 @@ Program generate(Form form, uint64_t seed, const std::string &webGpuDevice) {
   chooseTarget(program, dice);
   if (!webGpuDevice.empty()) {
     program.target = *Target::forEnvironment("webgpu");
+    if (webGpuDevice.ends_with("-f16"))
+      program.target.enable(Capability::Float16);
     program.device = webGpuDevice;
   }
   program.optimize = form == Form::Llvm && dice.percent(85);

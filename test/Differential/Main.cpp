@@ -3,6 +3,7 @@
 // spvfit-fuzz writes a random program for each seed, runs it through spvfit on a
 // random target, and compares its buffers with those of a run on the CPU.
 
+#include "../compare/Drivers.h"
 #include "../compare/WebGpuDevice.h"
 #include "Check.h"
 #include "Reduce.h"
@@ -35,7 +36,8 @@ struct Flags {
                                cl::desc("The manifest of a driver to repeat wrong runs on")};
   cl::opt<bool> usesOnlyReferee{"only-referee", cl::desc("Run the Vulkan seeds there at once")};
   cl::opt<bool> spoils{"spoil", cl::desc("Flip a bit of each result, which must fail")};
-  cl::opt<std::string> webGpuName{"webgpu", cl::desc("Run all seeds on dawn, wgpu or wgpu-wgsl")};
+  cl::opt<std::string> webGpuName{"webgpu",
+                                  cl::desc("Run all seeds on dawn, dawn-f16, wgpu or wgpu-wgsl")};
 
   /// Starts the server afresh after a failure, which may have ended it.
   Verdict check(const Program &program) const {
@@ -97,7 +99,7 @@ void report(uint64_t seed, Program program, Verdict verdict, const Flags &flags)
 int run(const Flags &flags) {
   std::map<std::string, unsigned> tally;
   bool hasFailed = false;
-  loadDrivers();
+  keepDriversLoaded(); // For every child to come.
   for (uint64_t seed = flags.first; seed < flags.first + flags.count; ++seed) {
     Program program = generate(flags.form, seed, flags.webGpuName);
     if (program.device.empty() ? flags.skipsOpenCL || flags.usesOnlyReferee : flags.skipsVulkan)

@@ -42,6 +42,7 @@ std::vector<Setup> allSetups() {
       {"opencl", "", "opencl2.2", {}},
       {"floats", "llvmpipe", "vulkan1.1", {Float16, Float64, StorageBuffer16BitAccess}},
       {"dawn", "", "webgpu", {}},
+      {"dawn-f16", "", "webgpu", {Float16}},
       {"wgpu", "", "webgpu", {}},
       {"wgpu-wgsl", "", "webgpu", {}},
   };
@@ -109,7 +110,7 @@ Result<unsigned> compareOn(const Setup &setup, const Source &source, const Flags
   for (Capability capability : setup.capabilities)
     options.target.enable(capability);
   std::unique_ptr<WebGpuDevice> webGpu;
-  if (WebGpuDevice::isName(setup.name))
+  if (options.target.api() == Api::WebGPU)
     webGpu = std::make_unique<WebGpuDevice>(setup.name.str());
   const Result<Compiled> compiled =
       webGpu ? webGpu->compile(source, options, invocations / 2) : compile(source, options);

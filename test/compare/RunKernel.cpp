@@ -3,25 +3,15 @@
 #include "RunKernel.h"
 
 #include "../../tools/spvfit-runner/Devices.h"
+#include "Drivers.h"
 #include "spvfit/Driver/Launch.h"
-
-#include <vulkan/vulkan.h>
 
 #include <cstring>
 
 namespace spvfit {
 
-/// SwiftShader leaks a thread key each time that it is loaded, and runs out of them.
-static VkInstance keepDriversLoaded() {
-  VkInstanceCreateInfo info{};
-  info.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO;
-  VkInstance instance{};
-  vkCreateInstance(&info, nullptr, &instance);
-  return instance;
-}
-
 static Result<std::vector<Bytes>> runHere(const Dispatch &dispatch) {
-  [[maybe_unused]] static auto *const instance = keepDriversLoaded();
+  keepDriversLoaded();
   return runOnVulkan(dispatch);
 }
 

@@ -22,7 +22,7 @@ WebGpuDevice::WebGpuDevice(std::string given) : name(std::move(given)) {
   posix_spawn_file_actions_init(&actions);
   for (int standard : {STDIN_FILENO, STDOUT_FILENO})
     posix_spawn_file_actions_adddup2(&actions, ends[1], standard);
-  std::array<std::string, 3> command{SPVFIT_SERVE, name.substr(0, name.find('-')), SPVFIT_EXTERNAL};
+  std::array<std::string, 3> command{SPVFIT_SERVE, name, SPVFIT_EXTERNAL};
   std::array<char *, 4> arguments{command[0].data(), command[1].data(), command[2].data(), nullptr};
   posix_spawn(&server, arguments[0], &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
@@ -38,7 +38,6 @@ WebGpuDevice::~WebGpuDevice() {
 
 Result<Compiled> WebGpuDevice::compile(const Source &source, CompileOptions options,
                                        uint32_t workgroupSize) const {
-  options.target = *Target::forEnvironment("webgpu");
   if (name == "wgpu") {
     CompileOptions fixed = options;
     if (!isSpirv(source.language))

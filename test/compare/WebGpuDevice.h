@@ -13,14 +13,13 @@ namespace spvfit {
 
 class WebGpuDevice {
 public:
-  /// "dawn" and "wgpu-wgsl" take WGSL, and "wgpu" takes SPIR-V.
+  /// "dawn", "dawn-f16" and "wgpu-wgsl" take WGSL, and "wgpu" takes SPIR-V.
   explicit WebGpuDevice(std::string given);
   WebGpuDevice(const WebGpuDevice &) = delete;
   WebGpuDevice &operator=(const WebGpuDevice &) = delete;
   ~WebGpuDevice();
 
-  static bool isName(std::string_view name) { return name == "dawn" || name.starts_with("wgpu"); }
-  /// For WebGPU. wgpu too gets WGSL where spvfit says that it cannot take the SPIR-V.
+  /// wgpu too gets WGSL where spvfit says that it cannot take the SPIR-V.
   Result<Compiled> compile(const Source &source, CompileOptions options,
                            uint32_t workgroupSize) const;
   /// Whether the module is WGSL for that reason.

@@ -103,8 +103,7 @@ constexpr auto opposites = std::to_array<std::pair<spv::Op, spv::Op>>({
 
 bool Arithmetic::mustRound(const Instruction &instruction) const {
   return instruction.type && editor.target.floats == Floats::Exact &&
-         input.type(instruction.type).scalar == Scalar::f32() &&
-         input.type(instruction.type).columns == 0 &&
+         input.type(instruction.type).scalar.isFloat() &&
          input.decoration(instruction.result, spv::DecorationNoContraction);
 }
 
@@ -238,18 +237,43 @@ void Arithmetic::expandModulus(const Instruction &instruction) {
   editor.replace(instruction, like.isSigned ? spv::OpCopyObject : spv::OpBitcast, {sum});
 }
 
+/// No compiler can fuse or reorder across an operation on bits that it cannot remove.
+Id Arithmetic::keepRounded(Id value, const Type &type) {
+  spirv::Builder &builder = editor.builder;
+  if (type.columns != 0) {
+    const Type &column = input.type(type.child(0));
+    Operands columns;
+    for (uint32_t i = 0; i < type.columns; ++i)
+      columns.push_back(
+          keepRounded(editor.emit(spv::OpCompositeExtract, column.id, {value, i}), column));
+    return editor.emit(spv::OpCompositeConstruct, type.id, columns);
+  }
+  const Id element = builder.scalarType(type.scalar);
+  const unsigned lanes = std::max(type.lanes, 1U);
+  const unsigned numWords = divideCeil(lanes * type.scalar.width, 32);
+  const unsigned paddedLanes = numWords * 32 / type.scalar.width; // Halves have bits only in pairs.
+  const Id padded = builder.vectorType(element, paddedLanes);
+  if (paddedLanes != lanes)
+    value = editor.emit(spv::OpCompositeConstruct, padded,
+                        {value, builder.declare(spv::OpConstantNull, element, {})});
+  const Id words = builder.vectorType(builder.wordType(), numWords);
+  const Id zeros =
+      numWords == 1 ? hiddenZero
+                    : editor.emit(spv::OpCompositeConstruct, words, Operands(numWords, hiddenZero));
+  const Id bits =
+      editor.emit(spv::OpBitwiseOr, words, {editor.emit(spv::OpBitcast, words, {value}), zeros});
+  value = editor.emit(spv::OpBitcast, padded, {bits});
+  if (paddedLanes == lanes)
+    return value;
+  return lanes == 1 ? editor.emit(spv::OpCompositeExtract, type.id, {value, 0U})
+                    : editor.emit(spv::OpVectorShuffle, type.id, {value, value, 0U, 1U, 2U});
+}
+
 bool Arithmetic::visit(const Instruction &instruction) {
   if (mustRound(instruction)) {
-    // No compiler can fuse or reorder across an operation on bits that it cannot remove.
-    const Type &type = input.type(instruction.type);
-    const Id words = editor.typeLike(type, editor.builder.wordType());
-    const Id zeros = type.lanes == 0 ? hiddenZero
-                                     : editor.emit(spv::OpCompositeConstruct, words,
-                                                   Operands(type.lanes, hiddenZero));
-    const Id bits = editor.emit(spv::OpBitcast, words,
-                                {editor.emit(instruction.opcode, type.id, instruction.operands)});
-    editor.replace(instruction, spv::OpBitcast,
-                   {editor.emit(spv::OpBitwiseOr, words, {bits, zeros})});
+    const Id value = editor.emit(instruction.opcode, instruction.type, instruction.operands);
+    editor.replace(instruction, spv::OpCopyObject,
+                   {keepRounded(value, input.type(instruction.type))});
     return true;
   }
   if (instruction.opcode == spv::OpSMod) {

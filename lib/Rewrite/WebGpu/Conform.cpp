@@ -191,14 +191,9 @@ Status conformToWebGpu(Rewritten &shader, const RewriteOptions &options) {
   std::ranges::move(editor.helpers, std::back_inserter(editor.module.functions));
   webgpu::listUsedVariables(editor.module, merged);
   webgpu::dropDeclarations(editor);
-  bool exchanges = false;
-  editor.module.forEachInstruction(
-      [&](const Instruction &one) { exchanges |= one.opcode == spv::OpAtomicCompareExchange; });
-  if (exchanges && editor.isForWgpu)
-    shader.warnings.push_back(
-        {"the module has a compare-exchange, which wgpu 27 takes only as WGSL; use --emit wgsl",
-         {},
-         /*isWarning=*/true});
+  if (editor.isForWgpu)
+    for (const char *message : webgpu::whatWgpuRejects(editor.module))
+      shader.warnings.push_back({message, {}, /*isWarning=*/true});
   shader.words = editor.module.serialize();
   shader.reflection.webGpu = std::move(*interface);
   return Success{};

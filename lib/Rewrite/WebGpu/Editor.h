@@ -48,6 +48,8 @@ private:
 
 /// Refuses what WebGPU has no way to do.
 Status checkFeatures(Editor &editor);
+/// A warning for each thing in a finished module that is valid, and that wgpu cannot load.
+std::vector<const char *> whatWgpuRejects(spirv::Module &module);
 
 /// Makes push constants a buffer, leaves one variable on each binding, and checks the limits.
 /// The variable itself, unless it was merged into another.
@@ -69,6 +71,7 @@ public:
 
 private:
   bool mustRound(const Instruction &instruction) const;
+  Id keepRounded(Id value, const Type &type);
   Id loadBuiltin(spv::BuiltIn builtin);
   Id castTo(bool isSigned, Id value);
   Id combine(spv::Op opcode, const Type &like, Id a, Id b);

@@ -172,4 +172,26 @@ Status checkFeatures(Editor &editor) {
   return Success{};
 }
 
+std::vector<const char *> whatWgpuRejects(spirv::Module &module) {
+  std::set<Id> halves; // Types and values.
+  bool exchanges = false;
+  bool castsHalves = false;
+  module.forEachInstruction([&](const Instruction &one) {
+    if ((one.opcode == spv::OpTypeFloat && wordAt(one, 0) == 16) || halves.contains(one.type) ||
+        (one.opcode == spv::OpTypeVector && halves.contains(idAt(one, 0))))
+      halves.insert(one.result);
+    exchanges |= one.opcode == spv::OpAtomicCompareExchange;
+    castsHalves |=
+        one.opcode == spv::OpBitcast && halves.contains(one.type) != halves.contains(idAt(one, 0));
+  });
+  std::vector<const char *> messages;
+  if (exchanges)
+    messages.push_back(
+        "the module has a compare-exchange, which wgpu 27 takes only as WGSL; use --emit wgsl");
+  if (castsHalves)
+    messages.push_back("the module casts between f16 and words, which wgpu 27 cannot load; "
+                       "leave out Float16, and spvfit emulates it");
+  return messages;
+}
+
 } // namespace spvfit::rewriter::webgpu

@@ -54,7 +54,7 @@ def reductions(prefix, names, dtype):
 
 
 def rows_of(family, dtype):
-    """Calls on x, and their definitions. """
+    """Calls on x, and their definitions."""
     if family == "work":
         return reductions("work_group_", "add min max", dtype) + [
             (f"work_group_broadcast(x, {', '.join('1' * len(LOCAL))})",

@@ -22,9 +22,10 @@ class Browser:
     """Speaks the DevTools protocol, over the descriptors 3 and 4."""
 
     def __init__(self, profile):
+        sandbox = ["--no-sandbox"] if os.geteuid() == 0 else []  # Chromium has none for root.
         self.process = subprocess.Popen(
             ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 >/dev/null', "-",
-             "--headless", "--no-sandbox",
+             "--headless", *sandbox,
              "--remote-debugging-pipe", f"--user-data-dir={profile}", "--enable-unsafe-webgpu",
              "--use-webgpu-adapter=swiftshader", "--enable-unsafe-swiftshader",
              "--disable-gpu-watchdog", "--disable-background-networking", "--no-proxy-server",

@@ -21,6 +21,8 @@ def compile_for(device, source, scratch, flags, test):
     constants = dict(test["constants"])
     if test["size"]:
         constants[0] = test["size"]
+    if device.endswith("-f16"):
+        flags = [*flags, "--capabilities=Float16"]
     if device == "wgpu":
         flags = [*flags, *[f"--spec={id}={value}" for id, value in constants.items()]]
         constants = {}
@@ -46,7 +48,7 @@ def main(external, scratch, source, *flags):
     for device in test["devices"]:
         request = compile_for(device, source, scratch, flags, test)
         answer = json.loads(subprocess.run(
-            [Path(__file__).with_name("serve"), device.split("-")[0], external], check=True,
+            [Path(__file__).with_name("serve"), device, external], check=True,
             input=json.dumps(request) + "\n", stdout=subprocess.PIPE, text=True).stdout)
         assert "error" not in answer, f"{device}: {answer['error']}"
         got = {one["binding"]: data for one, data in zip(request["buffers"], answer["buffers"])}
