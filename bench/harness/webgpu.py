@@ -14,17 +14,17 @@ from .speed import FORMS, Ratios, cell, hold_each
 from .tools import BUILD, ROOT, Command, ToolError, run
 
 SOURCES = {"glsl": "native-glsl.spv", "opencl": "source.cl", "mlir": "source.mlir"}
-TILES = 4
-REPEATS = 6
+# A machine's speed drifts within a tenth of a second, so the samples are short, and many.
+SAMPLES_PER_ROUND = 6
 
 
 def make_request(folder: Path, module: Path) -> dict[str, Any]:
     text = module.read_text()
     contents = [(folder / "input0.bin").read_bytes(),
                 bytes((folder / "expected.bin").stat().st_size)]
-    return {"module": text.encode().hex(), "entryPoint": "k", "constants": {}, "repeats": REPEATS,
-            "workgroups": [TILES * TILE // WORKGROUP_SIZE, 1, 1],
-            "buffers": [{"group": 0, "binding": binding, "bytes": data.hex() * TILES,
+    return {"module": text.encode().hex(), "entryPoint": "k", "constants": {}, "repeats": 2,
+            "workgroups": [TILE // WORKGROUP_SIZE, 1, 1],
+            "buffers": [{"group": 0, "binding": binding, "bytes": data.hex(),
                          "type": ["read-only-storage", "storage"][binding]}
                         for binding, data in enumerate(contents)]}
 
@@ -33,22 +33,24 @@ def time_once(server: "subprocess.Popen[str]", request: dict[str, Any], folder: 
     assert server.stdin and server.stdout
     print(json.dumps(request), file=server.stdin, flush=True)
     answer = json.loads(server.stdout.readline() or '{"error": "Dawn ended"}')
-    expected = (folder / "expected.bin").read_bytes().hex() * TILES
+    expected = (folder / "expected.bin").read_bytes().hex()
     if "error" in answer or answer["buffers"][1] != expected:
         raise ToolError(f"{folder.name} on Dawn: {answer.get('error', 'the output is wrong')}")
     # The first run includes the driver's compiler.
-    return float(min(answer["milliseconds"][1:]))
+    return float(answer["milliseconds"][1])
 
 
 def measure(server: "subprocess.Popen[str]", folder: Path, rounds: int) -> dict[str, float]:
     requests = {"direct": make_request(folder, folder / "direct.wgsl")}
+    requests["again"] = requests["direct"]
     for form, source in SOURCES.items():
         run("spvfit", folder / source, "-o", folder / f"{form}.wgsl")
         requests[form] = make_request(folder, folder / f"{form}.wgsl")
     samples = [{name: time_once(server, requests[name], folder)
-                for name in random.sample(list(requests), len(requests))} for _ in range(rounds)]
+                for name in random.sample(list(requests), len(requests))}
+               for _ in range(rounds * SAMPLES_PER_ROUND)]
     return {form: median(sample[form] / sample["direct"] for sample in samples)
-            for form in SOURCES}
+            for form in (*SOURCES, "again")}
 
 
 def add_dawn(report: Report, folders: list[Path], rounds: int) -> Ratios:
@@ -59,7 +61,8 @@ def add_dawn(report: Report, folders: list[Path], rounds: int) -> Ratios:
                 if (folder / "direct.wgsl").exists()}
     ratios = Ratios("WebGPU: Dawn on SwiftShader", "Timing",
                     {form: {name: row[form] for name, row in rows.items()} for form in SOURCES})
-    report.add_table(ratios.device, ["Kernel", *(f"{FORMS[form]} / direct" for form in SOURCES)],
+    titles = [*(f"{FORMS[form]} / direct" for form in SOURCES), "Direct / direct"]
+    report.add_table(ratios.device, ["Kernel", *titles],
                      [[name, *map(cell, row.values())] for name, row in rows.items()])
     for form, column in ratios.by_form.items():
         hold_each(report, "Against direct WGSL: each", f"Dawn, {FORMS[form]}", column, 1.1)
