@@ -5,7 +5,9 @@
 #include "Types.h"
 
 #include <llvm/ADT/Sequence.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Module.h>
 
 using namespace llvm;
 
@@ -73,6 +75,17 @@ bool hasSignature(const FunctionType &type, StringRef signature) {
 
 std::string mangleBuiltin(StringRef name, StringRef parameters) {
   return ("_Z" + Twine(name.size()) + name + parameters).str();
+}
+
+CallInst *callByName(IRBuilderBase &builder, StringRef name, Type *result,
+                     ArrayRef<Value *> arguments) {
+  const auto types = map_to_vector(arguments, std::mem_fn(&Value::getType));
+  FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+      name, FunctionType::get(result, types, false));
+  CallInst *call = builder.CreateCall(callee, arguments);
+  if (const auto *function = dyn_cast<Function>(callee.getCallee()))
+    call->setCallingConv(function->getCallingConv());
+  return call;
 }
 
 std::string mangleFloatBuiltin(StringRef name, const Type &type) {

@@ -7,6 +7,7 @@
 #define SPVFIT_LLVM_SIGNATURE_H
 
 #include <llvm/IR/DerivedTypes.h>
+#include <llvm/IR/IRBuilder.h>
 
 namespace spvfit {
 
@@ -34,6 +35,10 @@ bool hasSignature(const llvm::FunctionType &type, llvm::StringRef signature);
 
 /// `parameters` are mangled already, such as "jj" for two uints.
 std::string mangleBuiltin(llvm::StringRef name, llvm::StringRef parameters);
+
+/// Declares the function if the module lacks it, and calls it by its own convention.
+llvm::CallInst *callByName(llvm::IRBuilderBase &builder, llvm::StringRef name, llvm::Type *result,
+                           llvm::ArrayRef<llvm::Value *> arguments);
 
 /// The name of the overload that takes one half, float or double, or one vector of them.
 std::string mangleFloatBuiltin(llvm::StringRef name, const llvm::Type &type);

@@ -88,14 +88,9 @@ private:
 
   CallInst *builtin(StringRef builtinName, StringRef mangling, Type *result,
                     ArrayRef<Value *> arguments) {
-    const auto types = map_to_vector(arguments, std::mem_fn(&Value::getType));
-    FunctionCallee callee = call.getModule()->getOrInsertFunction(
-        mangleBuiltin(builtinName, mangling), FunctionType::get(result, types, false));
-    CallInst *made = CreateCall(callee, arguments);
-    if (auto *function = dyn_cast<Function>(callee.getCallee())) {
+    CallInst *made = callByName(*this, mangleBuiltin(builtinName, mangling), result, arguments);
+    if (auto *function = dyn_cast<Function>(made->getCalledOperand()))
       function->setConvergent();
-      made->setCallingConv(function->getCallingConv());
-    }
     return made;
   }
 

@@ -27,14 +27,9 @@ Value *lowerQuery(BuiltinCall &c, StringRef name) {
     return nullptr;
   if (!c.target.traits().hasOpenCLBuiltins)
     return forward(c, function, "", arguments, c.resultType());
-  auto *type = FunctionType::get(c.resultType(),
-                                 map_to_vector(arguments, std::mem_fn(&Value::getType)), false);
-  FunctionCallee query = c.call.getModule()->getOrInsertFunction(
-      mangleBuiltin("__spirv_BuiltIn" + variable.str(), arguments.empty() ? "v" : "i"), type);
-  CallInst *call = c.CreateCall(query, arguments);
-  if (const auto *declared = dyn_cast<Function>(query.getCallee()))
-    call->setCallingConv(declared->getCallingConv());
-  return call;
+  return callByName(
+      c, mangleBuiltin("__spirv_BuiltIn" + variable.str(), arguments.empty() ? "v" : "i"),
+      c.resultType(), arguments);
 }
 
 /// A load from the variable has become one call for each word.
